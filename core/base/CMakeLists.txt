@@ -1,0 +1,1 @@
+secd_layer(secd_base core/base)

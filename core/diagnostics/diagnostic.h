@@ -1,0 +1,68 @@
+// A diagnostic as users see it, with its places resolved to files and offsets, and its two printed forms.
+#pragma once
+
+#include "core/base/array.h"
+#include "core/base/text.h"
+
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_INFORMATION } Severity;
+
+// Also decides the exit status of an error: 1 for a tool, 2 for the lexer and parser, 3 for sema, 4 for the compiler.
+typedef enum { STAGE_TOOL, STAGE_LEXER, STAGE_PARSER, STAGE_SEMA, STAGE_COMPILER } Stage;
+
+typedef enum {
+#define DIAGNOSTIC(code, id, name, severity, stage) code,
+#include "core/diagnostics/catalogue.def"
+#undef DIAGNOSTIC
+    DIAGNOSTIC_CODE_COUNT
+} DiagnosticCode;
+
+typedef struct {
+    const char *id; // NULL for the compiler's own failures
+    const char *name;
+    Severity severity;
+    Stage stage;
+} DiagnosticKind;
+
+const DiagnosticKind *diagnostic_kind(DiagnosticCode code);
+
+// Byte offsets into `source`; the end is exclusive. A place with an empty path is no place.
+typedef struct {
+    Text path; // relative to the workspace, or to the library
+    bool in_library;
+    Text source;
+    Span(uint32_t) line_starts; // the offset of each line of `source`; the first is past a BOM
+    uint32_t start;
+    uint32_t end;
+} Place;
+
+typedef enum { REMARK_LABEL, REMARK_RELATED, REMARK_NOTE, REMARK_HELP } RemarkKind;
+
+// A label stands beside the primary marker. Only a related remark has a place.
+typedef struct {
+    RemarkKind kind;
+    Text text;
+    Place place;
+} Remark;
+
+typedef struct {
+    DiagnosticCode code;
+    Text message;
+    Place place;
+    Span(Remark) remarks;
+} Diagnostic;
+
+typedef Array(Diagnostic) Diagnostics;
+
+// Orders by file, position, ID and message, with those that have no place last, and drops exact repeats.
+void diagnostics_sort(Diagnostics *diagnostics);
+// 0 without errors. Else the user's errors come before the compiler's: the lowest status that any error has.
+int diagnostics_exit_status(const Diagnostics *diagnostics);
+
+typedef struct {
+    Text workspace_prefix; // put before a workspace path to make it relative to the caller's directory
+    Text library_prefix;
+    bool color;
+} DiagnosticStyle;
+
+void diagnostics_print_human(TextBuffer *out, const Diagnostics *diagnostics, DiagnosticStyle style);
+void diagnostics_print_json(TextBuffer *out, const Diagnostics *diagnostics, DiagnosticStyle style);

@@ -1,0 +1,27 @@
+// The platforms that Sec names, and the facts about each that semantics and code generation need.
+#pragma once
+
+#include "core/base/text.h"
+
+#include <stdint.h>
+
+typedef enum { ABI_SYSV64, ABI_AAPCS64, ABI_AAPCS32, ABI_RISCV_LP64D, ABI_RISCV_ILP32, ABI_S390X, ABI_WASM } CAbi;
+
+typedef struct {
+    const char *name; // as --target spells it
+    const char *os;
+    const char *arch;
+    uint32_t pointer_bits;     // also the width of int, uint and float
+    uint32_t scalar_alignment; // no scalar aligns to more
+    uint32_t max_alignment;
+    CAbi abi;
+    bool big_endian;
+} Platform;
+
+// Platforms live in one static table, so pointers to them can be compared. NULL past the end of the table.
+const Platform *platform_at(size_t index);
+size_t platform_index(const Platform *platform);
+const Platform *platform_named(Text name);
+const Platform *platform_host(void);
+// Whether Sec knows a platform of this name that we have no facts for.
+bool platform_is_unsupported(Text name);

@@ -1,0 +1,52 @@
+// The back end: residual functions and data -> Sec dialect -> MLIR's LLVM dialect -> LLVM -> objects -> a linked file.
+// It decides nothing about the language. This header shows nothing of MLIR or LLVM.
+#pragma once
+
+#include "core/model/code.h"
+#include "core/model/platform.h"
+
+#include <stdatomic.h>
+
+// The worker threads and the cache of object code. One serves the whole process, from any number of threads.
+typedef struct Backend Backend;
+
+Backend *lower_create(unsigned threads);
+void lower_destroy(Backend *backend);
+size_t lower_bytes_held(Backend *backend);
+
+typedef struct {
+    const Platform *platform;
+    bool optimize;
+    bool debug_information;
+    Text workspace_root; // absolute; only debug information mentions the two roots
+    Text library_root;
+    const atomic_bool *cancelled; // may be NULL
+} LowerOptions;
+
+typedef enum {
+    LOWER_OK,
+    LOWER_CANCELLED,
+    LOWER_TOOL_FAILED, // the linker is missing, or the output cannot be written
+    LOWER_UNSUPPORTED, // an implementation gap
+    LOWER_BROKEN,      // an invariant failure, such as a verifier's message
+} LowerStatus;
+
+// Its text lives in the caller's arena: what went wrong, or what was emitted.
+typedef struct {
+    LowerStatus status;
+    Text text;
+    uint64_t functions_compiled;
+    uint64_t functions_reused;
+    uint64_t compile_nanoseconds;
+    uint64_t link_nanoseconds;
+} LowerResult;
+
+// Replaces the file at the absolute path `output` with an executable of permissions `mode`, atomically: a failure
+// leaves the old file whole, and a program running from it is not disturbed.
+LowerResult lower_build(Backend *backend, const CodeProgram *program, const LowerOptions *options, const char *output,
+                        unsigned mode, Arena *arena);
+
+typedef enum { EMIT_SEC_MLIR, EMIT_MLIR, EMIT_LLVM } EmitStage;
+
+LowerResult lower_emit(Backend *backend, const CodeProgram *program, const LowerOptions *options, EmitStage stage,
+                       Arena *arena);

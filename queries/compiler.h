@@ -1,0 +1,91 @@
+// The front end as its callers see it: a database of one workspace, and the requests that it answers. It does no I/O.
+// One thread uses a database at a time, and that thread needs a stack of COMPILER_STACK_SIZE.
+#pragma once
+
+#include "core/diagnostics/diagnostic.h"
+#include "core/model/code.h"
+#include "core/model/platform.h"
+#include "cte/cte.h"
+
+#include <stdatomic.h>
+
+// Reserved, and committed only as it is used. Dependency chains have no depth limit, as one would depend on the cache.
+#define COMPILER_STACK_SIZE ((size_t)4 << 30)
+
+typedef struct Db Db;
+
+// A file or directory. Paths are relative, with `/` between components; a root's own path is empty.
+typedef struct {
+    Text path;
+    bool in_library; // under the standard library's root rather than the workspace's
+} SourcePath;
+
+typedef struct {
+    Text name;
+    bool is_directory; // after following links
+} SourceEntry;
+
+typedef Array(SourceEntry) SourceEntries;
+
+// How a database reads. Each function returns 0 or an errno value, and allocates from `arena`. Whoever provides these
+// must call compiler_invalidate when an answer, a failure included, may have changed.
+typedef struct {
+    void *context;
+    int (*read_file)(void *context, SourcePath path, Arena *arena, Text *contents);
+    int (*list_directory)(void *context, SourcePath path, Arena *arena, SourceEntries *entries);
+} SourceHost;
+
+Db *compiler_create(SourceHost host);
+void compiler_destroy(Db *db);
+void compiler_invalidate(Db *db, SourcePath path);
+// Ids are never reused, so edits leave garbage. True once it outweighs what is live, and starting afresh pays.
+bool compiler_is_mostly_garbage(const Db *db);
+size_t compiler_bytes_held(const Db *db);
+
+typedef enum {
+    GOAL_CHECK,
+    GOAL_EVALUATE, // checks, then leaves the value of `expression` in the answer's text
+    GOAL_EMIT_IR,  // checks, then leaves the Semantic IR of the workspace's modules in the answer's text
+    GOAL_PROGRAM,  // checks, demands an entry point, then leaves the answer's program
+} Goal;
+
+typedef struct {
+    Goal goal;
+    Text entry; // the file that is the entry module, or the directory whose files are
+    bool entry_is_directory;
+    const Platform *platform;
+    bool unchecked;
+    uint64_t budgets[BUDGET_COUNT];
+    Text expression;
+    bool timed;                   // measure where the time goes
+    const atomic_bool *cancelled; // may be NULL
+} CompilerRequest;
+
+typedef struct {
+    const char *query;
+    uint64_t executed;
+    uint64_t reused;
+    uint64_t nanoseconds;
+} QueryStats;
+
+typedef struct {
+    uint64_t queries_executed; // derived queries; reading an input again is not counted
+    uint64_t queries_reused;
+    uint64_t files_parsed;
+    uint64_t bodies_checked;
+    uint64_t values_evaluated;
+    uint64_t cte_steps;
+    Span(QueryStats) by_query;
+} CompilerStats;
+
+// Valid until the database's next request, and while `arena` lives. Text and program are empty after an error.
+typedef struct {
+    bool cancelled;
+    bool broken;             // an invariant failed, which a diagnostic reports; destroy the database
+    Diagnostics diagnostics; // sorted
+    Text text;
+    CodeProgram program;
+    CompilerStats stats;
+} CompilerAnswer;
+
+CompilerAnswer compiler_answer(Db *db, const CompilerRequest *request, Arena *arena);
