@@ -1,0 +1,1 @@
+secd_layer(secd_diagnostics core/diagnostics USES secd_base)
