@@ -1,0 +1,1 @@
+secd_layer(secd_engine core/engine USES secd_base)
