@@ -43,7 +43,7 @@ static inline void *array_make_room(Arena *arena, void *items, size_t *capacity,
 // Visits a pointer to each item of an Array or Span that does not grow meanwhile.
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is the name being declared
 #define FOR_EACH(item, sequence)                                                                                       \
-    for (__typeof__((sequence).items) item = (sequence).items, item##_end = item ? item + (sequence).count : item;     \
+    for (__typeof__((sequence).items + 0) item = (sequence).items, item##_end = item ? item + (sequence).count : item; \
          item != item##_end; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
