@@ -1,0 +1,1 @@
+secd_tests(base secd_base)

@@ -1,0 +1,1 @@
+secd_tests(engine secd_engine Threads::Threads)
