@@ -9,3 +9,9 @@ static const DiagnosticKind KINDS[DIAGNOSTIC_CODE_COUNT] = {
 const DiagnosticKind *diagnostic_kind(DiagnosticCode code) {
     return &KINDS[code];
 }
+
+const char *diagnostic_severity_name(Severity severity) {
+    static const char *const NAMES[] = {
+        [SEVERITY_ERROR] = "error", [SEVERITY_WARNING] = "warning", [SEVERITY_INFORMATION] = "information"};
+    return NAMES[severity];
+}

@@ -27,7 +27,7 @@ const DiagnosticKind *diagnostic_kind(DiagnosticCode code);
 
 // Byte offsets into `source`; the end is exclusive. A place with an empty path is no place.
 typedef struct {
-    Text path; // relative to the workspace, or to the library
+    Text path; // relative to the workspace, or to the library; `<name>` for text that is in no file
     bool in_library;
     Text source;
     Span(uint32_t) line_starts; // the offset of each line of `source`; the first is past a BOM
@@ -52,6 +52,15 @@ typedef struct {
 } Diagnostic;
 
 typedef Array(Diagnostic) Diagnostics;
+
+// Adds a diagnostic that has no place. Its text, like the list, lives in `arena`.
+void diagnostics_add_unplaced(Arena *arena, Diagnostics *diagnostics, DiagnosticCode code, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+// Hangs help on the last diagnostic.
+void diagnostics_add_help(Arena *arena, Diagnostics *diagnostics, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+size_t diagnostics_count(const Diagnostics *diagnostics, Severity severity);
+const char *diagnostic_severity_name(Severity severity);
 
 // Orders by file, position, ID and message, with those that have no place last, and drops exact repeats.
 void diagnostics_sort(Diagnostics *diagnostics);

@@ -1,0 +1,91 @@
+#include "core/diagnostics/diagnostic.h"
+
+#include "core/base/invariant.h"
+
+#include <stdlib.h>
+
+void diagnostics_add_unplaced(Arena *arena, Diagnostics *diagnostics, DiagnosticCode code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ARRAY_PUSH(arena, diagnostics, (Diagnostic){.code = code, .message = text_vformat(arena, format, arguments)});
+    va_end(arguments);
+}
+
+void diagnostics_add_help(Arena *arena, Diagnostics *diagnostics, const char *format, ...) {
+    INVARIANT(diagnostics->count > 0);
+    Diagnostic *last = &diagnostics->items[diagnostics->count - 1];
+    Remark *remarks = ARENA_NEW(arena, Remark, last->remarks.count + 1);
+    for (size_t i = 0; i < last->remarks.count; i++) remarks[i] = last->remarks.items[i];
+    va_list arguments;
+    va_start(arguments, format);
+    remarks[last->remarks.count++] = (Remark){.kind = REMARK_HELP, .text = text_vformat(arena, format, arguments)};
+    va_end(arguments);
+    last->remarks.items = remarks;
+}
+
+size_t diagnostics_count(const Diagnostics *diagnostics, Severity severity) {
+    size_t count = 0;
+    FOR_EACH (diagnostic, *diagnostics) count += diagnostic_kind(diagnostic->code)->severity == severity;
+    return count;
+}
+
+static int compare_numbers(size_t left, size_t right) {
+    return (left > right) - (left < right);
+}
+
+// The workspace comes before the library, and both before no place at all.
+static int compare_starts(const Place *left, const Place *right) {
+    int order = compare_numbers(!left->path.size, !right->path.size);
+    if (!order) order = compare_numbers(left->in_library, right->in_library);
+    if (!order) order = text_compare(left->path, right->path);
+    return order ? order : compare_numbers(left->start, right->start);
+}
+
+static int compare_remarks(const Remark *left, const Remark *right) {
+    int order = compare_numbers(left->kind, right->kind);
+    if (!order) order = text_compare(left->text, right->text);
+    if (!order) order = compare_starts(&left->place, &right->place);
+    return order ? order : compare_numbers(left->place.end, right->place.end);
+}
+
+static const char *identity(const Diagnostic *diagnostic) {
+    const DiagnosticKind *kind = diagnostic_kind(diagnostic->code);
+    return kind->id ? kind->id : kind->name;
+}
+
+// A total order on all that is printed, so the result does not depend on the order of arrival.
+static int compare_diagnostics(const void *left_item, const void *right_item) {
+    const Diagnostic *left = left_item;
+    const Diagnostic *right = right_item;
+    int order = compare_starts(&left->place, &right->place);
+    if (!order) order = strcmp(identity(left), identity(right));
+    if (!order) order = text_compare(left->message, right->message);
+    if (!order) order = compare_numbers(left->place.end, right->place.end);
+    if (!order) order = compare_numbers(left->remarks.count, right->remarks.count);
+    for (size_t i = 0; !order && i < left->remarks.count; i++) {
+        order = compare_remarks(&left->remarks.items[i], &right->remarks.items[i]);
+    }
+    return order;
+}
+
+void diagnostics_sort(Diagnostics *diagnostics) {
+    if (!diagnostics->count) return;
+    Diagnostic *items = diagnostics->items;
+    qsort(items, diagnostics->count, sizeof *items, compare_diagnostics);
+    size_t kept = 1;
+    for (size_t i = 1; i < diagnostics->count; i++) {
+        if (compare_diagnostics(&items[kept - 1], &items[i]) != 0) items[kept++] = items[i];
+    }
+    diagnostics->count = kept;
+}
+
+int diagnostics_exit_status(const Diagnostics *diagnostics) {
+    static const int STATUS[] = {
+        [STAGE_TOOL] = 1, [STAGE_LEXER] = 2, [STAGE_PARSER] = 2, [STAGE_SEMA] = 3, [STAGE_COMPILER] = 4};
+    int status = 0;
+    FOR_EACH (diagnostic, *diagnostics) {
+        const DiagnosticKind *kind = diagnostic_kind(diagnostic->code);
+        if (kind->severity == SEVERITY_ERROR && (!status || STATUS[kind->stage] < status)) status = STATUS[kind->stage];
+    }
+    return status;
+}
