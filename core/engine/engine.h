@@ -24,13 +24,15 @@ typedef struct {
     // in the layer being settled is verified before it is trusted, so that no query ever sees a stale read.
     uint8_t layer;
     // The key starts with a non-zero uint64_t that names its domain. Such a query reads only its own domain and
-    // queries without one, and a run for another domain leaves its firewalls unsettled.
+    // queries without one, and a run for another domain leaves its firewalls unsettled. A query without a domain
+    // reads none that has one; a request may, and the domain is then settled first.
     bool has_domain;
     size_t key_size; // at most QUERY_KEY_LIMIT; keys are compared and hashed as bytes
     size_t result_size;
     // `result` arrives zeroed. A zeroed result is also what every member of a cycle gets.
     void (*compute)(void *context, const void *key, void *result);
-    // NULL if the result holds no pointer, so that its bytes can be hashed.
+    // NULL if the result holds no pointer, so that its bytes can be hashed. It must cover all that readers use: when a
+    // query runs again and gives the same fingerprint, the old result stays and the new one is dropped.
     void (*fingerprint)(Fingerprint *fingerprint, const void *result);
 } QueryDefinition;
 

@@ -2,7 +2,7 @@
 #include "core/engine/steps.h"
 #include "core/engine/table.h"
 
-// Spares every fingerprint function the zeroed result of a cycle's member.
+// Unlike that of any computed result, even a zeroed one, so joining or leaving a cycle always counts as a change.
 static const Fingerprint FAILED_IN_CYCLE = {UINT64_MAX, UINT64_MAX};
 
 // Says whether the result differs from the old one. A NULL `result` is a zeroed one.
@@ -24,7 +24,6 @@ static bool store_result(Engine *engine, Node *node, const void *result, Fingerp
 
 static void store(Engine *engine, const void *result, Fingerprint fingerprint, SharedCycle *cycle) {
     Node *node = engine->frame->node;
-    bool was_in_cycle = engine_notes_of(node).cycle != NULL;
     bool changed[PART_COUNT] = {
         [PART_RESULT] = store_result(engine, node, result, fingerprint),
         [PART_NOTES] = engine_store_notes(engine, node, cycle),
@@ -35,8 +34,6 @@ static void store(Engine *engine, const void *result, Fingerprint fingerprint, S
     engine_store_reads(engine, node);
     // A member of a cycle never saw the result of its last read, so that read proves nothing.
     node->must_run = cycle != NULL;
-    // When a member moves to another cycle its result stays zero, but those it left behind have to run again.
-    if (was_in_cycle && changed[PART_NOTES]) changed[PART_RESULT] = true;
     if (changed[PART_RESULT] || changed[PART_NOTES]) engine_mark_dependents(engine, node, changed);
 }
 

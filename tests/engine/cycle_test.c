@@ -71,6 +71,17 @@ Test(cycle, a_member_that_moves_to_another_cycle_frees_the_rest) {
     ASSERT_RESULT('B', 1);
 }
 
+Test(cycle, a_firewall_among_the_members_does_not_shield_the_rest) {
+    world = world_parse("a F*=a?FB B=F+");
+    world_ask(world, "B");
+    ASSERT_CYCLE('B', "BF");
+    world_set(world, 'a', 1);
+    world_ask(world, "FB");
+    ASSERT_CYCLE('F', "F");
+    ASSERT_CYCLE('B', "");
+    ASSERT_RESULT('B', 1);
+}
+
 Test(cycle, an_unrelated_edit_leaves_it_alone) {
     world = world_parse("a A=B B=A U=Aa");
     world_ask(world, "U");
