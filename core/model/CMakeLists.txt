@@ -1,1 +1,1 @@
-secd_layer(secd_model core/model USES secd_base)
+secd_layer(secd_model core/model USES secd_base gmp)

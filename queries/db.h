@@ -1,0 +1,81 @@
+// What every query works with: the database, its memory, and the way a query is declared. queries.def lists them all.
+#pragma once
+
+#include "core/base/invariant.h"
+#include "core/engine/engine.h"
+#include "queries/compiler.h"
+#include "queries/types/core.h"
+
+DECLARE_ID(PlanId);
+
+struct Db {
+    Interner interner;
+    Engine *engine;
+    SourceHost host;
+    CteCache *bytecode;
+    Symbol core_names[CORE_COUNT];
+
+    // The request being answered. Every query of a plan runs under that plan's own request, so the plan is added to
+    // keys here rather than passed from hand to hand, and reading `plan` or `platform` is reading the key.
+    PlanId plan;
+    const Platform *platform;
+    const CompilerRequest *request; // for inputs only
+    uint64_t cte_steps;
+};
+
+typedef enum {
+#define QUERY(name, Key, Result, kind, layer, fingerprint) QUERY_##name,
+#include "queries/queries.def"
+#undef QUERY
+    QUERY_COUNT
+} QueryId;
+
+// `name` gives the memoized result, valid for the rest of the request; `compute_name` is the rule itself, which only
+// the engine calls. In every result, zeroes mean "failed, and the cause is reported elsewhere".
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define DECLARE_QUERY(name, Key, Result)                                                                               \
+    const Result *name(Db *db, Key key) __attribute__((returns_nonnull));                                              \
+    QueryRef name##_ref(Db *db, Key key);                                                                              \
+    Result compute_##name(Db *db, Key key)
+// NOLINTEND(bugprone-macro-parentheses)
+
+Engine *db_create_engine(Db *db);
+const char *db_query_name(QueryId query);
+// The key that `name_ref` was given.
+const void *db_query_key(const QueryRef *query);
+
+// Lasts until the running query ends.
+static inline Arena *db_scratch(Db *db) {
+    return engine_scratch(db->engine);
+}
+
+// Makes a span of the running query's result a copy of an Array or Span.
+#define KEEP(db, span, sequence)                                                                                       \
+    ((span).count = (sequence).count,                                                                                  \
+     (span).items = engine_keep((db)->engine, (sequence).items, (sequence).count * sizeof *(span).items))
+
+#define PUSH(db, array, ...) ARRAY_PUSH(db_scratch(db), array, __VA_ARGS__)
+#define SAME(left, right) ((left).hash == (right).hash)
+
+static inline Symbol db_symbol(Db *db, Text text) {
+    return symbol_intern(&db->interner, text);
+}
+
+static inline Text db_text(Db *db, Symbol symbol) {
+    return symbol_text(&db->interner, symbol);
+}
+
+static inline const char *db_spelling(Db *db, Symbol symbol) {
+    return db_text(db, symbol).bytes;
+}
+
+static inline uint64_t db_intern(Db *db, const void *record, size_t size) {
+    return intern_bytes(&db->interner, record, size);
+}
+
+static inline const void *db_interned(Db *db, uint64_t id) {
+    return interned_bytes(&db->interner, id).bytes;
+}
+
+// A string in scratch memory.
+const char *db_format(Db *db, const char *format, ...) __attribute__((format(printf, 2, 3), returns_nonnull));
