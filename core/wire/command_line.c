@@ -1,0 +1,298 @@
+#include "core/wire/command_line.h"
+
+#include "core/base/nearest.h"
+
+#include <errno.h>
+#include <popt.h>
+#include <stdlib.h>
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    bool failed;
+    Command command; // COMMAND_COUNT until one is read
+    bool command_read;
+    Array(const char *) operands;
+    const char *values[OPTION_COUNT]; // the last given; empty for an option that takes none
+} Parser;
+
+// Only the first mistake is reported, as the rest often follow from it. `help` may be empty.
+__attribute__((format(printf, 4, 5))) static void reject(Parser *parser, DiagnosticCode code, Text help,
+                                                         const char *format, ...) {
+    if (parser->failed) return;
+    parser->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    Text message = text_vformat(parser->arena, format, arguments);
+    va_end(arguments);
+    diagnostics_add_unplaced(parser->arena, parser->diagnostics, code, "%s", message.bytes);
+    if (help.size) diagnostics_add_help(parser->arena, parser->diagnostics, "%s", help.bytes);
+}
+
+static Text suggest(Parser *parser, const Nearest *nearest, Text otherwise) {
+    return nearest->best.size ? text_format(parser->arena, "did you mean `%s`?", nearest->best.bytes) : otherwise;
+}
+
+static Text usage(Parser *parser) {
+    if (parser->command == COMMAND_COUNT) return TEXT("`secc help` lists the commands and options");
+    const CommandInfo *info = command_info(parser->command);
+    return text_format(parser->arena, "usage: secc %s%s%s; see `secc help %s`", info->name, *info->operands ? " " : "",
+                       info->operands, info->name);
+}
+
+static Command find_command(Parser *parser, const char *name) {
+    Nearest nearest = {.wanted = text_of(name)};
+    for (Command command = 0; command < COMMAND_COUNT; command++) {
+        if (strcmp(command_info(command)->name, name) == 0) return command;
+        nearest_offer(&nearest, text_of(command_info(command)->name));
+    }
+    reject(parser, DIAG_USAGE, suggest(parser, &nearest, TEXT("`secc help` lists the commands")),
+           "unknown command `%s`", name);
+    return COMMAND_COUNT;
+}
+
+static bool is_missing(Command command) {
+    return command != COMMAND_COUNT && (command_info(command)->traits & TRAIT_MISSING);
+}
+
+static void add_operand(Parser *parser, const char *word) {
+    if (parser->command_read) {
+        ARRAY_PUSH(parser->arena, &parser->operands, word);
+    } else {
+        parser->command = find_command(parser, word);
+        parser->command_read = true;
+    }
+}
+
+static void reject_option(Parser *parser, const char *word, int error) {
+    if (is_missing(parser->command)) return; // its options are not in the table
+    Text name = {word, strcspn(word, "=")};
+    if (error == POPT_ERROR_NOARG || error == POPT_ERROR_UNWANTEDARG) {
+        reject(parser, DIAG_USAGE, usage(parser), "`%.*s` %s", TEXT_ARG(name),
+               error == POPT_ERROR_NOARG ? "needs a value" : "takes no value");
+        return;
+    }
+    Nearest nearest = {.wanted = name};
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        nearest_offer(&nearest, text_format(parser->arena, "--%s", command_option_info(option)->name));
+    }
+    reject(parser, DIAG_USAGE, suggest(parser, &nearest, usage(parser)), "unknown option `%.*s`", TEXT_ARG(name));
+}
+
+// Reads the options that `words` starts with, and returns how many words they were.
+static size_t read_options(Parser *parser, Words words) {
+    struct poptOption table[OPTION_COUNT + 1] = {0};
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const OptionInfo *info = command_option_info(option);
+        table[option] = (struct poptOption){.longName = info->name,
+                                            .shortName = info->letter,
+                                            .argInfo = info->value ? POPT_ARG_STRING : POPT_ARG_NONE,
+                                            .val = (int)option + 1};
+    }
+    const char **vector = ARENA_NEW(parser->arena, const char *, words.count + 1);
+    memcpy(vector, words.items, words.count * sizeof *vector);
+    poptContext context = poptGetContext(NULL, (int)words.count, vector, table,
+                                         POPT_CONTEXT_KEEP_FIRST | POPT_CONTEXT_POSIXMEHARDER | POPT_CONTEXT_NO_EXEC);
+    for (int found; (found = poptGetNextOpt(context)) != -1;) {
+        if (found < 0) {
+            reject_option(parser, poptBadOption(context, POPT_BADOPTION_NOALIAS), found);
+            continue;
+        }
+        char *value = poptGetOptArg(context);
+        parser->values[found - 1] = value ? text_copy(parser->arena, text_of(value)).bytes : "";
+        free(value);
+    }
+    size_t read = words.count;
+    while (poptGetArg(context)) read--;
+    poptFreeContext(context);
+    return read;
+}
+
+// An expression may start with a minus sign, so after `eval` the only short option is `-h`.
+static bool is_negation(const Parser *parser, const char *word) {
+    return parser->command == COMMAND_EVAL && word[0] == '-' && word[1] != '-' && strcmp(word, "-h") != 0;
+}
+
+// Returns the words after `--`.
+static Words read_words(Parser *parser, Words words) {
+    enum { MOST_OPERANDS = 8 }; // more than any command takes; each run of options costs a pass over the rest
+    size_t end = 0;
+    while (end < words.count && strcmp(words.items[end], "--") != 0) end++;
+    for (size_t next = 0; next < end && parser->operands.count < MOST_OPERANDS;) {
+        const char *word = words.items[next];
+        if (word[0] != '-' || word[1] == '\0' || is_negation(parser, word)) {
+            add_operand(parser, words.items[next++]);
+            continue;
+        }
+        size_t run_end = next;
+        while (run_end < end && !is_negation(parser, words.items[run_end])) run_end++;
+        next += read_options(parser, (Words){words.items + next, run_end - next});
+    }
+    return end < words.count ? (Words){words.items + end + 1, words.count - end - 1} : (Words){0};
+}
+
+typedef struct {
+    const char *spelling; // NULL ends a list
+    int meaning;
+} Choice;
+
+static int read_choice(Parser *parser, Option option, const Choice *choices, int otherwise) {
+    const char *value = parser->values[option];
+    if (!value) return otherwise;
+    TextBuffer all = {.arena = parser->arena};
+    for (const Choice *choice = choices; choice->spelling; choice++) {
+        if (strcmp(choice->spelling, value) == 0) return choice->meaning;
+        text_appendf(&all, "%s%s", choice == choices ? "it is one of " : ", ", choice->spelling);
+    }
+    reject(parser, DIAG_USAGE, text_finish(&all), "`--%s` cannot be `%s`", command_option_info(option)->name, value);
+    return otherwise;
+}
+
+static uint64_t read_number(Parser *parser, Option option, uint64_t otherwise) {
+    const char *value = parser->values[option];
+    if (!value) return otherwise;
+    errno = 0;
+    uint64_t number = strtoull(value, NULL, 10);
+    if (!*value || value[strspn(value, "0123456789")] || errno) {
+        reject(parser, DIAG_USAGE, TEXT("write decimal digits only, with no sign or unit, for a number below 2^64"),
+               "`--%s` needs a whole number, not `%s`", command_option_info(option)->name, value);
+    }
+    return number;
+}
+
+static const Platform *read_platform(Parser *parser) {
+    const char *name = parser->values[OPTION_TARGET];
+    const Platform *platform = name ? platform_named(text_of(name)) : platform_host();
+    if (platform) return platform;
+    Nearest nearest = {.wanted = text_of(name)};
+    TextBuffer all = {.arena = parser->arena};
+    for (size_t i = 0; (platform = platform_at(i)); i++) {
+        nearest_offer(&nearest, text_of(platform->name));
+        text_appendf(&all, "%s%s", i ? ", " : "the platforms are ", platform->name);
+    }
+    if (platform_is_unsupported(text_of(name))) {
+        reject(parser, DIAG_IMPLEMENTATION_GAP, text_finish(&all), "the platform `%s` is not implemented", name);
+    } else {
+        reject(parser, DIAG_USAGE, suggest(parser, &nearest, text_finish(&all)), "unknown platform `%s`", name);
+    }
+    return platform_host();
+}
+
+static const char *read_destination(Parser *parser, Option option) {
+    const char *path = parser->values[option];
+    if (path && !*path) {
+        reject(parser, DIAG_USAGE, usage(parser), "`--%s` needs a path", command_option_info(option)->name);
+    } else if (path && command_line_names_source(path)) {
+        reject(parser, DIAG_OUTPUT_IS_SOURCE, TEXT("choose another name"),
+               "will not write to `%s`, which names a source file", path);
+    } else {
+        return path;
+    }
+    return NULL;
+}
+
+static void read_values(Parser *parser, CommandLine *line) {
+    static const Choice FORMATS[] = {{"human", false}, {"json", true}, {0}};
+    static const Choice SAFETY[] = {{"checked", false}, {"unchecked", true}, {0}};
+    static const Choice PROFILES[] = {
+        {"debug", PROFILE_DEBUG},
+        {"release-safe", PROFILE_RELEASE_SAFE},
+        {"release-fast", PROFILE_RELEASE_FAST},
+        {"release", PROFILE_RELEASE_SAFE},
+        {"Debug", PROFILE_DEBUG},
+        {"ReleaseSafe", PROFILE_RELEASE_SAFE},
+        {"ReleaseFast", PROFILE_RELEASE_FAST},
+        {0},
+    };
+    line->json_diagnostics = read_choice(parser, OPTION_DIAGNOSTIC_FORMAT, FORMATS, false);
+    line->profile = (Profile)read_choice(parser, OPTION_PROFILE, PROFILES, PROFILE_DEBUG);
+    line->unchecked = read_choice(parser, OPTION_SAFETY, SAFETY, line->profile == PROFILE_RELEASE_FAST);
+    line->cte_steps = read_number(parser, OPTION_CTE_STEPS, 500000000);
+    line->cte_depth = read_number(parser, OPTION_CTE_DEPTH, 10000);
+    line->cte_memory = read_number(parser, OPTION_CTE_MEMORY, 512 << 20);
+    line->cte_value_size = read_number(parser, OPTION_CTE_VALUE_SIZE, 64 << 20);
+    line->output = read_destination(parser, OPTION_OUTPUT);
+    line->stats_file = read_destination(parser, OPTION_STATS_FILE);
+    line->platform = read_platform(parser);
+    line->stats = parser->values[OPTION_STATS];
+    line->no_daemon = parser->values[OPTION_NO_DAEMON];
+    line->json = parser->values[OPTION_JSON];
+    line->version = parser->values[OPTION_VERSION];
+}
+
+static void check_options(Parser *parser) {
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const OptionInfo *info = command_option_info(option);
+        if (!parser->values[option]) continue;
+        if (info->traits & TRAIT_MISSING) {
+            reject(parser, DIAG_IMPLEMENTATION_GAP, TEXT(""), "the option `--%s` is not implemented", info->name);
+        } else if (parser->command != COMMAND_COUNT && !command_takes(parser->command, option)) {
+            reject(parser, DIAG_USAGE, usage(parser), "`secc %s` does not take `--%s`",
+                   command_info(parser->command)->name, info->name);
+        }
+    }
+}
+
+// Whether INPUT may be left out depends on the directory, so that is for the server to say.
+static void read_operands(Parser *parser, CommandLine *line) {
+    const char **operands = parser->operands.items;
+    size_t count = parser->operands.count;
+    bool compiles = command_info(line->command)->traits & TRAIT_COMPILES;
+    size_t most = line->command == COMMAND_EVAL ? 2 : compiles || line->command == COMMAND_HELP;
+    if (count > most && line->command == COMMAND_CHECK) {
+        reject(parser, DIAG_IMPLEMENTATION_GAP, TEXT("name their directory, or check them one at a time"),
+               "checking several inputs at once is not implemented");
+    } else if (count > most) {
+        reject(parser, DIAG_USAGE, usage(parser), "unexpected argument `%s`", operands[most]);
+    } else if (line->command == COMMAND_EVAL && count < most) {
+        reject(parser, DIAG_USAGE, usage(parser), "`secc eval` needs an input and an expression");
+    } else if (count && line->command == COMMAND_HELP) {
+        line->topic = find_command(parser, operands[0]);
+    } else if (count) {
+        line->input = operands[0];
+        line->expression = count > 1 ? operands[1] : NULL;
+    }
+    if (line->command == COMMAND_BUILD && line->output && strcmp(line->output, "-") == 0) {
+        reject(parser, DIAG_USAGE, TEXT("give `-o` a path"), "an executable cannot be written to standard output");
+    }
+}
+
+CommandLine command_line_parse(Arena *arena, Words arguments, Diagnostics *diagnostics) {
+    Parser parser = {.arena = arena, .diagnostics = diagnostics, .command = COMMAND_COUNT};
+    CommandLine line = {.command = COMMAND_HELP, .topic = COMMAND_COUNT};
+    Words rest = read_words(&parser, arguments);
+    if (parser.command == COMMAND_RUN) {
+        line.program_arguments = rest;
+    } else {
+        FOR_EACH (word, rest) add_operand(&parser, *word);
+    }
+
+    bool describes_itself = parser.values[OPTION_HELP] || parser.values[OPTION_VERSION];
+    if (is_missing(parser.command) && !describes_itself) {
+        reject(&parser, DIAG_IMPLEMENTATION_GAP, TEXT(""), "`secc %s` is not implemented",
+               command_info(parser.command)->name);
+    }
+    read_values(&parser, &line);
+    if (describes_itself) {
+        line.topic = parser.command;
+        return line;
+    }
+    check_options(&parser);
+    if (parser.command == COMMAND_COUNT) {
+        reject(&parser, DIAG_USAGE, usage(&parser), "no command is given");
+    } else {
+        line.command = parser.command;
+        read_operands(&parser, &line);
+    }
+    return line;
+}
+
+void command_line_print_diagnostics(TextBuffer *out, const CommandLine *line, const Diagnostics *diagnostics,
+                                    DiagnosticStyle style) {
+    (line->json_diagnostics ? diagnostics_print_json : diagnostics_print_human)(out, diagnostics, style);
+}
+
+bool command_line_names_source(const char *path) {
+    Text name = text_of(basename(path));
+    return text_ends_with(name, TEXT(".sec")) || text_equal(name, TEXT("sec.toml"));
+}

@@ -1,0 +1,42 @@
+// Reads a command line. The client does so to know its own part, and the server to know what is asked.
+#pragma once
+
+#include "core/diagnostics/diagnostic.h"
+#include "core/model/platform.h"
+#include "core/wire/commands.h"
+#include "core/wire/request.h"
+
+typedef enum { PROFILE_DEBUG, PROFILE_RELEASE_SAFE, PROFILE_RELEASE_FAST } Profile;
+
+// Strings are NULL if not given. They point into the arguments, or live in the arena that parsing was given.
+typedef struct {
+    Command command; // COMMAND_HELP also for `--help` and `--version`
+    Command topic;   // of help; COMMAND_COUNT for secc as a whole
+    bool version;
+    const char *input;
+    const char *expression;
+    Words program_arguments;
+    const char *output;
+
+    const Platform *platform;
+    Profile profile;
+    bool unchecked;
+    uint64_t cte_steps;
+    uint64_t cte_depth;
+    uint64_t cte_memory;
+    uint64_t cte_value_size;
+
+    bool stats;
+    const char *stats_file;
+    bool no_daemon;
+    bool json;
+    bool json_diagnostics;
+} CommandLine;
+
+// Reports the first mistake, and reads on, so that the options that say how to report it still take effect.
+CommandLine command_line_parse(Arena *arena, Words arguments, Diagnostics *diagnostics);
+// Prints diagnostics in the form that the command line asks for.
+void command_line_print_diagnostics(TextBuffer *out, const CommandLine *line, const Diagnostics *diagnostics,
+                                    DiagnosticStyle style);
+// Whether a file of this name is one that people write, and so never an output.
+bool command_line_names_source(const char *path);

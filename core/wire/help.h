@@ -1,0 +1,8 @@
+// The text of `secc help`, made from the table of commands.
+#pragma once
+
+#include "core/base/text.h"
+#include "core/wire/commands.h"
+
+// Describes one command, or secc as a whole if `topic` is COMMAND_COUNT.
+void help_print(TextBuffer *out, Command topic);
