@@ -1,0 +1,137 @@
+#include "client/exchange.h"
+
+#include "client/rendezvous.h"
+#include "client/spawn.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef enum { OUTCOME_ANSWERED, OUTCOME_STOPPED, OUTCOME_REFUSED, OUTCOME_DIED, OUTCOME_NO_SERVER } Outcome;
+
+enum { PROGRESS_MILLISECONDS = 500, READ_SIZE = 16 << 10 };
+
+// A failure is left for the reader to find, as the server may have said why before it closed the connection.
+static void send_request(Client *client, int connection, const char *build) {
+    TextBuffer frame = {.arena = &client->arena};
+    request_encode(&frame, &client->request, build);
+    for (size_t sent = 0; sent < frame.size;) {
+        ssize_t size = send(connection, frame.bytes + sent, frame.size - sent, MSG_NOSIGNAL);
+        if (size < 0 && errno != EINTR) return;
+        if (size > 0) sent += (size_t)size;
+    }
+}
+
+static void show_progress_until_readable(const Client *client, int connection) {
+    struct pollfd waited = {.fd = connection, .events = POLLIN};
+    int ticks = 0;
+    while (poll(&waited, 1, PROGRESS_MILLISECONDS) == 0) {
+        fprintf(stderr, "\r%s: working for %.1f s", command_info(client->line.command)->name,
+                ++ticks * PROGRESS_MILLISECONDS / 1000.0);
+    }
+    if (ticks) fputs("\r\033[K", stderr);
+}
+
+// False at the end of the stream.
+static bool receive_more(int connection, TextBuffer *received) {
+    char bytes[READ_SIZE];
+    ssize_t size = TEMP_FAILURE_RETRY(read(connection, bytes, sizeof bytes));
+    if (size > 0) text_append(received, (Text){bytes, (size_t)size});
+    return size > 0;
+}
+
+static Outcome receive_reply(Client *client, int connection, Reply *reply) {
+    for (size_t i = 0; i < COUNT_OF(reply->parts); i++) reply->parts[i] = (TextBuffer){.arena = &client->arena};
+    TextBuffer received = {.arena = &client->arena};
+    size_t taken = 0;
+    while (receive_more(connection, &received)) {
+        Text pending = {received.bytes + taken, received.size - taken};
+        Frame frame;
+        FrameStatus status;
+        while ((status = frame_take(&pending, &frame)) == FRAME_COMPLETE && frame.kind < FRAME_EXIT) {
+            text_append(&reply->parts[frame.kind], frame.payload);
+        }
+        taken = received.size - pending.size;
+        if (status == FRAME_INCOMPLETE) continue;
+        if (status == FRAME_COMPLETE && frame.kind == FRAME_STOPPED) return OUTCOME_STOPPED;
+        if (status == FRAME_MALFORMED || frame.kind != FRAME_EXIT || frame.payload.size != 1) return OUTCOME_REFUSED;
+        reply->status = (uint8_t)frame.payload.bytes[0];
+        return OUTCOME_ANSWERED;
+    }
+    return OUTCOME_DIED;
+}
+
+static Outcome converse(Client *client, const Installation *installation, int connection, Reply *reply) {
+    send_request(client, connection, installation->build);
+    if (client->request.terminal && !client->line.json_diagnostics) show_progress_until_readable(client, connection);
+    Outcome outcome = receive_reply(client, connection, reply);
+    if (client->line.command == COMMAND_STOP && outcome != OUTCOME_REFUSED) {
+        // The server leaves this connection for its exit to close.
+        TextBuffer ignored = {.arena = &client->arena};
+        while (receive_more(connection, &ignored)) ignored.size = 0;
+        outcome = OUTCOME_NO_SERVER;
+    }
+    close(connection);
+    return outcome;
+}
+
+static Outcome ask_private_server(Client *client, const Installation *installation, Reply *reply) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        client_fail(client, DIAG_SERVER_UNAVAILABLE, "cannot make a socket");
+        return OUTCOME_NO_SERVER;
+    }
+    pid_t server = spawn_private_server(client, installation->server, ends[1]);
+    close(ends[1]);
+    if (server < 0) return OUTCOME_NO_SERVER;
+    Outcome outcome = converse(client, installation, ends[0], reply);
+    waitpid(server, NULL, 0);
+    return outcome;
+}
+
+// Each attempt looks for the installation anew, as a server also goes away when its program is replaced.
+static Outcome attempt(Client *client, Reply *reply) {
+    Installation installation;
+    if (!locations_find_installation(client, &installation)) return OUTCOME_NO_SERVER;
+    client->request.library = installation.library;
+    if (client->line.no_daemon) return ask_private_server(client, &installation, reply);
+    bool compiles = command_info(client->line.command)->traits & TRAIT_COMPILES;
+    int connection = rendezvous_connect(client, &installation, compiles);
+    return connection < 0 ? OUTCOME_NO_SERVER : converse(client, &installation, connection, reply);
+}
+
+static void report(Client *client, Outcome outcome) {
+    Arena *arena = &client->arena;
+    Diagnostics *diagnostics = &client->diagnostics;
+    switch (outcome) {
+    case OUTCOME_ANSWERED: break;
+    case OUTCOME_NO_SERVER:
+        if (diagnostics->count || client->line.command == COMMAND_STOP) break;
+        diagnostics_add_unplaced(arena, diagnostics, DIAG_SERVER_UNAVAILABLE, "no server is running");
+        break;
+    case OUTCOME_STOPPED:
+        diagnostics_add_unplaced(arena, diagnostics, DIAG_SERVER_STOPPED, "the server was stopped before it answered");
+        break;
+    case OUTCOME_REFUSED:
+        diagnostics_add_unplaced(arena, diagnostics, DIAG_SERVER_UNAVAILABLE, "secc and secd are of different builds");
+        diagnostics_add_help(arena, diagnostics, "build or install both again");
+        break;
+    case OUTCOME_DIED:
+        diagnostics_add_unplaced(arena, diagnostics, DIAG_INVARIANT_FAILURE, "the compiler died during this request");
+        if (client->line.no_daemon) break;
+        diagnostics_add_help(arena, diagnostics, "it was tried twice; please report this, with `%s/" RENDEZVOUS_LOG "`",
+                             locations_server_directory(client));
+        break;
+    }
+}
+
+bool exchange_request(Client *client, Reply *reply) {
+    Outcome outcome = attempt(client, reply);
+    bool lost = outcome == OUTCOME_DIED || outcome == OUTCOME_REFUSED;
+    if (lost && !client->line.no_daemon) outcome = attempt(client, reply);
+    report(client, outcome);
+    return outcome == OUTCOME_ANSWERED;
+}

@@ -1,0 +1,108 @@
+// secc: reads the command line, has a server answer it, shows the reply, and for `run` becomes the program.
+#include "client/destination.h"
+#include "client/exchange.h"
+#include "client/program.h"
+#include "core/wire/counters.h"
+#include "core/wire/help.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Otherwise a socket could take the number of a closed standard stream, and be sent the output.
+static void occupy_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY | O_CLOEXEC);
+    }
+}
+
+static void describe_terminal(Request *request) {
+    const char *no_color = getenv("NO_COLOR");
+    request->terminal = isatty(STDERR_FILENO);
+    request->color = request->terminal && !(no_color && *no_color);
+}
+
+static bool ask_server(Client *client, Reply *reply) {
+    char directory[PATH_MAX];
+    if (!getcwd(directory, sizeof directory)) {
+        return client_fail(client, DIAG_UNREADABLE_FILE, "cannot find the current directory");
+    }
+    client->request.directory = text_copy(&client->arena, text_of(directory)).bytes;
+    // The server's directory and the cache are private, whatever the caller's umask.
+    client->request.umask = umask(S_IRWXG | S_IRWXO);
+    bool answered = (client->line.command != COMMAND_RUN || program_prepare(client)) && exchange_request(client, reply);
+    umask(client->request.umask);
+    return answered;
+}
+
+static void print_help(Client *client) {
+    TextBuffer text = {.arena = &client->arena};
+    if (client->line.version) {
+        text_append(&text, TEXT("secc " SECD_VERSION "\n"));
+    } else {
+        help_print(&text, client->line.topic);
+    }
+    destination_write(client, NULL, text_finish(&text));
+}
+
+static void write_files(Client *client, Reply *reply, bool answered) {
+    const CommandLine *line = &client->line;
+    if (answered && reply->status == 0 && line->command != COMMAND_BUILD) {
+        destination_write(client, line->output, text_finish(&reply->parts[FRAME_RESULT]));
+    }
+    if (answered) destination_write(client, NULL, text_finish(&reply->parts[FRAME_OUTPUT]));
+    if (!line->stats_file) return;
+    TextBuffer stats = answered ? reply->parts[FRAME_STATS] : (TextBuffer){.arena = &client->arena};
+    if (!stats.size) counters_print_json(&stats, &(Counters){0});
+    destination_write(client, line->stats_file, text_finish(&stats));
+}
+
+static void print_errors(Text text) {
+    fwrite(text.bytes, 1, text.size, stderr);
+}
+
+static int print_own_diagnostics(Client *client) {
+    TextBuffer text = {.arena = &client->arena};
+    DiagnosticStyle style = {.color = client->request.color};
+    command_line_print_diagnostics(&text, &client->line, &client->diagnostics, style);
+    print_errors(text_finish(&text));
+    return diagnostics_exit_status(&client->diagnostics);
+}
+
+static int serve(Client *client) {
+    CommandLine *line = &client->line;
+    if (!destination_check(client, line->stats_file)) line->stats_file = NULL;
+    destination_check(client, line->output);
+
+    Reply reply = {0};
+    bool answered = false;
+    if (!client->diagnostics.count && line->command == COMMAND_HELP) {
+        print_help(client);
+    } else if (!client->diagnostics.count) {
+        answered = ask_server(client, &reply);
+    }
+    write_files(client, &reply, answered);
+
+    // Standard error holds one JSON document, so there a failure of the client's stands in for the server's report.
+    bool failed = client->diagnostics.count > 0;
+    if (answered && !(failed && line->json_diagnostics)) print_errors(text_finish(&reply.parts[FRAME_ERRORS]));
+    if (answered && !failed) {
+        if (!reply.parts[FRAME_PROGRAM].size) return reply.status;
+        program_execute(client, reply.parts[FRAME_PROGRAM].bytes);
+    }
+    return print_own_diagnostics(client);
+}
+
+int main(int count, char **arguments) {
+    occupy_standard_streams();
+    Client client = {.request = {.run_directory = "", .arguments = {(const char **)arguments + 1, (size_t)count - 1}}};
+    describe_terminal(&client.request);
+    client.line = command_line_parse(&client.arena, client.request.arguments, &client.diagnostics);
+    int status = serve(&client);
+    program_clean_up(&client);
+    arena_free(&client.arena);
+    return status;
+}

@@ -1,0 +1,65 @@
+#include "client/program.h"
+
+#include "client/locations.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool program_prepare(Client *client) {
+    Arena *arena = &client->arena;
+    const Platform *platform = client->line.platform;
+    if (strcmp(platform->os, "baremetal") == 0) {
+        diagnostics_add_unplaced(arena, &client->diagnostics, DIAG_CANNOT_RUN,
+                                 "a program for `%s` cannot run on this machine", platform->name);
+        return false;
+    }
+    bool temporary = client->line.no_daemon;
+    const char *parent = temporary ? locations_temporary_directory(client) : locations_cache_directory(client);
+    char *path = (char *)text_format(arena, "%s/%s", parent, temporary ? "secd-run-XXXXXX" : "run").bytes;
+    if (temporary ? !mkdtemp(path) : !locations_make_directory(client, path)) {
+        return client_fail(client, DIAG_UNWRITABLE_OUTPUT, "cannot make `%s` to hold the program", path);
+    }
+    client->request.run_directory = path;
+    return true;
+}
+
+void program_clean_up(const Client *client) {
+    if (client->line.no_daemon && *client->request.run_directory) rmdir(client->request.run_directory);
+}
+
+static const char *emulator_for(Client *client, const Platform *platform) {
+    static const char *const RENAMED[][2] = {{"amd64", "x86_64"}, {"arm64", "aarch64"}, {"armv7", "arm"}};
+    const char *processor = platform->arch;
+    for (size_t i = 0; i < COUNT_OF(RENAMED); i++) {
+        if (strcmp(platform->arch, RENAMED[i][0]) == 0) processor = RENAMED[i][1];
+    }
+    return text_format(&client->arena, "qemu-%s", processor).bytes;
+}
+
+// Nobody is left to remove a temporary executable once it runs, so it is removed first and run through a descriptor.
+static const char *detach(Client *client, const char *path, bool emulated) {
+    int file = open(path, emulated ? O_RDONLY : O_RDONLY | O_CLOEXEC);
+    if (file < 0) return path;
+    unlink(path);
+    program_clean_up(client);
+    return text_format(&client->arena, "/proc/self/fd/%d", file).bytes;
+}
+
+void program_execute(Client *client, const char *path) {
+    Arena *arena = &client->arena;
+    bool emulated = client->line.platform != platform_host();
+    const char *file = client->line.no_daemon ? detach(client, path, emulated) : path;
+    const char *started = emulated ? emulator_for(client, client->line.platform) : file;
+
+    Array(const char *) arguments = {0};
+    if (emulated) ARRAY_PUSH(arena, &arguments, started);
+    ARRAY_PUSH(arena, &arguments, emulated ? file : path);
+    FOR_EACH (argument, client->line.program_arguments) ARRAY_PUSH(arena, &arguments, *argument);
+    ARRAY_PUSH(arena, &arguments, NULL);
+    execvp(started, (char *const *)arguments.items);
+
+    client_fail(client, DIAG_CANNOT_RUN, "cannot start `%s`", emulated ? started : path);
+    if (emulated) diagnostics_add_help(arena, &client->diagnostics, "Debian has it in the package qemu-user");
+}
