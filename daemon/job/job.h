@@ -1,0 +1,40 @@
+// One request on its way through the server. The loop makes and frees it; in between, a workspace's thread has it
+// alone, and the loop may only set `cancelled`.
+#pragma once
+
+#include "core/wire/command_line.h"
+#include "core/wire/counters.h"
+#include "core/wire/frame.h"
+
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+typedef struct Job {
+    Arena arena;                   // owns all that the job points to, but for its connection
+    struct Connection *connection; // NULL once the client has gone
+    STAILQ_ENTRY(Job) link;
+    atomic_bool cancelled;
+    uint64_t started; // in nanoseconds
+
+    Request request;
+    CommandLine line;
+    const char *root; // of the workspace: absolute, and without links
+    Text entry;       // a file in the root; empty for the root itself
+
+    Diagnostics diagnostics;
+    Counters counters;
+    TextBuffer query_table; // the end of what --stats shows
+    TextBuffer reply;       // frames
+} Job;
+
+typedef STAILQ_HEAD(JobQueue, Job) JobQueue;
+
+// NULL if the payload is not a request for this build. Mistakes in the command line become the job's diagnostics.
+Job *job_create(Text payload, const char *build);
+void job_destroy(Job *job);
+
+#define JOB_REPORT(job, code, ...) diagnostics_add_unplaced(&(job)->arena, &(job)->diagnostics, code, __VA_ARGS__)
+#define JOB_HELP(job, ...) diagnostics_add_help(&(job)->arena, &(job)->diagnostics, __VA_ARGS__)
+
+// Ends the reply with the diagnostics, the statistics and the exit status.
+void job_conclude(Job *job);

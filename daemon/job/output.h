@@ -1,0 +1,8 @@
+// Where the executable of `build` or `run` goes.
+#pragma once
+
+#include "daemon/job/job.h"
+#include "daemon/workspace/sources.h"
+
+// An absolute path in the job's arena, or NULL after reporting why nothing may be written there.
+const char *output_choose(Job *job, const Sources *sources);

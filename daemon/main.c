@@ -1,0 +1,49 @@
+// secd: the compiler server. secc starts it, and hands it its socket.
+#include "core/base/invariant.h"
+#include "core/wire/launch.h"
+#include "daemon/server/server.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DEFAULT_IDLE_SECONDS = 3 * 60 * 60 };
+
+// The linker's name for the start of this program's file, which is mapped with the rest.
+extern const char program_start[] __asm__("__ehdr_start");
+
+static uint64_t number_setting(const char *variable, uint64_t otherwise) {
+    const char *value = getenv(variable);
+    if (!value || !*value) return otherwise;
+    if (!value[strspn(value, "0123456789")]) return strtoull(value, NULL, 10);
+    fprintf(stderr, "secd: ignoring %s, which is not a whole number\n", variable);
+    return otherwise;
+}
+
+int main(int count, char **arguments) {
+    if (count == 2 && strcmp(arguments[1], "--version") == 0) return puts("secd " SECD_VERSION) == EOF;
+    bool shared = count == 3 && strcmp(arguments[1], LAUNCH_LISTEN) == 0;
+    bool once = count == 2 && strcmp(arguments[1], LAUNCH_ONCE) == 0;
+    if ((!shared && !once) || uv_guess_handle(LAUNCH_DESCRIPTOR) != UV_NAMED_PIPE) {
+        fputs("secd is the server of the Sec compiler. secc starts it when it is needed: see `secc help`.\n", stderr);
+        return EXIT_FAILURE;
+    }
+    signal(SIGPIPE, SIG_IGN);
+    umask(S_IRWXG | S_IRWXO); // each output gets its own caller's mode explicitly
+    uv_disable_stdio_inheritance();
+
+    Arena arena = {0};
+    ServerSettings settings = {
+        .build = launch_build_id(&arena, (Text){program_start, LAUNCH_PROGRAM_PREFIX}),
+        .program = arguments[0],
+        .idle_seconds = number_setting("SECD_IDLE", DEFAULT_IDLE_SECONDS),
+        .memory_limit = number_setting("SECD_MEMORY", (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize() / 4),
+    };
+    INVARIANT(settings.build);
+    if (shared) {
+        settings.socket = text_format(&arena, "%s/%s", arguments[2], launch_socket_name(&arena, settings.build)).bytes;
+    }
+    server_run(&settings);
+}

@@ -1,0 +1,6 @@
+// The result of `secc status`.
+#pragma once
+
+#include "daemon/server/pool.h"
+
+void status_print(TextBuffer *out, const Pool *pool, const char *socket, bool json);

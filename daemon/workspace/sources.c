@@ -1,0 +1,178 @@
+#include "daemon/workspace/sources.h"
+
+#include "core/base/intern.h"
+#include "daemon/workspace/disk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#define SECOND INT64_C(1000000000)
+
+// What the file system tells without reading. All but `error` is zero if that is set.
+typedef struct {
+    int error;
+    mode_t mode;
+    dev_t device;
+    ino_t inode;
+    off_t size;
+    int64_t modified;
+    int64_t changed;
+} Stamp;
+
+typedef enum {
+    WATCH_NONE,   // invalidated, and not read since
+    WATCH_STAMP,  // the same stamp proves the same answer
+    WATCH_ALWAYS, // it does not; the database reads again, and finds out from the content
+} Watch;
+
+typedef struct {
+    SourcePath path;
+    Stamp stamp;
+    Watch watch;
+} Reading;
+
+typedef struct {
+    int descriptor;
+    int error;
+} Root;
+
+struct Sources {
+    Arena arena;
+    Interner paths;
+    Map reading_numbers[2][2]; // by whether it is in the library, and is a listing: from a path's id, counting from 1
+    Array(Reading) readings;
+    Root roots[2]; // by whether it is the library
+    uint64_t files_read;
+};
+
+Sources *sources_create(void) {
+    return heap_zeroed(1, sizeof(Sources));
+}
+
+void sources_destroy(Sources *sources) {
+    interner_free(&sources->paths);
+    arena_free(&sources->arena);
+    free(sources);
+}
+
+static int64_t nanoseconds(struct timespec time) {
+    return (int64_t)((uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec);
+}
+
+static const char *spelling(SourcePath path) {
+    return path.path.size ? path.path.bytes : ".";
+}
+
+static Stamp take_stamp(const Sources *sources, SourcePath path, struct stat *status) {
+    Root root = sources->roots[path.in_library];
+    if (root.error) return (Stamp){.error = root.error};
+    if (strlen(path.path.bytes) != path.path.size) return (Stamp){.error = ENOENT};
+    if (fstatat(root.descriptor, spelling(path), status, 0) != 0) return (Stamp){.error = errno};
+    return (Stamp){.mode = status->st_mode,
+                   .device = status->st_dev,
+                   .inode = status->st_ino,
+                   .size = status->st_size,
+                   .modified = nanoseconds(status->st_mtim),
+                   .changed = nanoseconds(status->st_ctim)};
+}
+
+static bool stamps_equal(const Stamp *left, const Stamp *right) {
+    return left->error == right->error && left->mode == right->mode && left->device == right->device &&
+           left->inode == right->inode && left->size == right->size && left->modified == right->modified &&
+           left->changed == right->changed;
+}
+
+// File times advance in ticks, so a second write in the tick of the first leaves no trace. A stamp proves something
+// only once its tick is over. Ticks last a few milliseconds, or up to two seconds where times have no fraction.
+static bool is_settled(const Stamp *stamp, struct timespec now) {
+    int64_t tick = stamp->changed % SECOND ? SECOND / 20 : 3 * SECOND;
+    return stamp->error || stamp->changed < nanoseconds(now) - tick;
+}
+
+// The stamp is taken before the read, so a write during the read shows at the next sweep.
+static Reading *start_reading(Sources *sources, SourcePath path, bool is_listing, struct stat *status) {
+    uint64_t id = intern_bytes(&sources->paths, path.path.size ? path.path.bytes : "", path.path.size);
+    uint64_t *number = map_slot(&sources->arena, &sources->reading_numbers[path.in_library][is_listing], id);
+    if (!*number) {
+        SourcePath kept = {interned_bytes(&sources->paths, id), path.in_library};
+        ARRAY_PUSH(&sources->arena, &sources->readings, (Reading){.path = kept});
+        *number = sources->readings.count;
+    }
+    Reading *reading = &sources->readings.items[*number - 1];
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    reading->stamp = take_stamp(sources, reading->path, status);
+    reading->watch = is_settled(&reading->stamp, now) ? WATCH_STAMP : WATCH_ALWAYS;
+    return reading;
+}
+
+// A failure that the stamp does not show, such as having no descriptor left, may pass without changing it.
+static int read_file(void *context, SourcePath path, Arena *arena, Text *contents) {
+    Sources *sources = context;
+    struct stat status = {0};
+    Reading *reading = start_reading(sources, path, false, &status);
+    int error = reading->stamp.error ? reading->stamp.error : disk_refusal(&status);
+    if (error) return error;
+    error = disk_read_file(sources->roots[path.in_library].descriptor, spelling(reading->path), arena, contents);
+    if (error) reading->watch = WATCH_ALWAYS;
+    sources->files_read++;
+    return error;
+}
+
+// Nor does a directory's stamp show that one of its links now leads to something else.
+static int list_directory(void *context, SourcePath path, Arena *arena, SourceEntries *entries) {
+    Sources *sources = context;
+    struct stat status;
+    Reading *reading = start_reading(sources, path, true, &status);
+    if (reading->stamp.error) return reading->stamp.error;
+    bool has_links;
+    int root = sources->roots[path.in_library].descriptor;
+    int error = disk_list_directory(root, spelling(reading->path), arena, entries, &has_links);
+    if (error || has_links) reading->watch = WATCH_ALWAYS;
+    return error;
+}
+
+SourceHost sources_host(Sources *sources) {
+    return (SourceHost){sources, read_file, list_directory};
+}
+
+static Root open_root(const char *path) {
+    int descriptor = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    return (Root){descriptor, descriptor < 0 ? errno : 0};
+}
+
+static bool may_have_changed(const Sources *sources, const Reading *reading) {
+    if (reading->watch != WATCH_STAMP) return reading->watch == WATCH_ALWAYS;
+    struct stat status;
+    Stamp stamp = take_stamp(sources, reading->path, &status);
+    return !stamps_equal(&stamp, &reading->stamp);
+}
+
+void sources_begin(Sources *sources, Db *db, const char *workspace_root, const char *library_root) {
+    sources->roots[false] = open_root(workspace_root);
+    sources->roots[true] = open_root(library_root);
+    sources->files_read = 0;
+    FOR_EACH (reading, sources->readings) {
+        if (!may_have_changed(sources, reading)) continue;
+        reading->watch = WATCH_NONE;
+        compiler_invalidate(db, reading->path);
+    }
+}
+
+uint64_t sources_end(Sources *sources) {
+    for (size_t i = 0; i < COUNT_OF(sources->roots); i++) {
+        if (!sources->roots[i].error) close(sources->roots[i].descriptor);
+    }
+    return sources->files_read;
+}
+
+bool sources_include(const Sources *sources, const struct stat *file) {
+    FOR_EACH (reading, sources->readings) {
+        const Stamp *stamp = &reading->stamp;
+        if (reading->watch != WATCH_NONE && stamp->device == file->st_dev && stamp->inode == file->st_ino) return true;
+    }
+    return false;
+}

@@ -1,0 +1,21 @@
+// A directory of sources, its database, and the thread that serves its jobs in turn.
+#pragma once
+
+#include "daemon/job/job.h"
+#include "lower/lower.h"
+
+typedef struct Workspace Workspace;
+
+typedef struct {
+    Backend *backend;
+    void (*deliver)(void *context, Job *job); // called on the workspace's thread, with each job that is over
+    void *context;
+} WorkspaceHost;
+
+// NULL, with errno set, if its thread cannot start.
+Workspace *workspace_create(WorkspaceHost host);
+// Waits for the jobs that it has, then frees all it holds, which takes a while.
+void workspace_destroy(Workspace *workspace);
+void workspace_submit(Workspace *workspace, Job *job);
+// As of the last job delivered.
+size_t workspace_bytes_held(const Workspace *workspace);
