@@ -1,0 +1,1 @@
+secd_tests(diagnostics secd_diagnostics)

@@ -1,0 +1,1 @@
+secd_tests(wire secd_wire)
