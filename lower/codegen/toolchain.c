@@ -1,0 +1,300 @@
+#include "lower/codegen/toolchain.h"
+
+#include "lower/codegen/runtime.h"
+#include "lower/mlir/dialect.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/ErrorHandling.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <mlir-c/Diagnostics.h>
+#include <mlir-c/RegisterEverything.h>
+#include <mlir-c/Target/LLVMIR.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// An MLIR context never frees a name, location or constant, so it is replaced after this many functions.
+enum { CONTEXT_LIFETIME = 1024 };
+
+// What a task holds in MLIR and LLVM, kept here so that it can be freed wherever the task ends.
+typedef struct {
+    Builder builder;
+    Module module;
+    LLVMContextRef context;
+    LLVMModuleRef translated;
+    LLVMMemoryBufferRef object;
+} Work;
+
+struct Toolchain {
+    MlirContext context;
+    size_t context_age;
+    LLVMTargetMachineRef machines[TARGET_COUNT][2]; // by whether they optimise
+    Arena arena;
+    Work work;
+    TextBuffer messages;
+    jmp_buf escape;
+};
+
+// LLVM's registry of targets and its handler of fatal errors belong to the process.
+static pthread_once_t llvm_initialized = PTHREAD_ONCE_INIT;
+static _Thread_local bool left_llvm_abruptly;
+
+static void on_fatal_error(const char *reason) {
+    left_llvm_abruptly = true;
+    invariant_fail("LLVM", 0, reason);
+}
+
+static void initialize_llvm(void) {
+    for (size_t i = 0; i < TARGET_COUNT; i++) target_at(i)->initialize();
+    LLVMInstallFatalErrorHandler(on_fatal_error);
+}
+
+static void append_string(MlirStringRef string, void *buffer) {
+    text_append(buffer, (Text){string.data, string.length});
+}
+
+static void begin_message(Toolchain *toolchain) {
+    if (toolchain->messages.size) text_append(&toolchain->messages, TEXT("\n"));
+    const CodeFunction *function = toolchain->work.module.current;
+    if (function) text_appendf(&toolchain->messages, "in %.*s: ", TEXT_ARG(function->name));
+}
+
+static void take_llvm_message(Toolchain *toolchain, char *message) {
+    if (message && *message) {
+        begin_message(toolchain);
+        text_append(&toolchain->messages, text_of(message));
+    }
+    LLVMDisposeMessage(message);
+}
+
+static MlirLogicalResult on_mlir_diagnostic(MlirDiagnostic diagnostic, void *context) {
+    Toolchain *toolchain = context;
+    if (mlirDiagnosticGetSeverity(diagnostic) == MlirDiagnosticError) {
+        begin_message(toolchain);
+        mlirDiagnosticPrint(diagnostic, append_string, &toolchain->messages);
+    }
+    return mlirLogicalResultSuccess();
+}
+
+static void on_llvm_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *toolchain) {
+    if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError) return;
+    take_llvm_message(toolchain, LLVMGetDiagInfoDescription(diagnostic));
+}
+
+static _Noreturn void on_broken_invariant(void *context, const char *description) {
+    Toolchain *toolchain = context;
+    begin_message(toolchain);
+    text_append(&toolchain->messages, text_of(description));
+    longjmp(toolchain->escape, 1);
+}
+
+// Ends the task unless a step of MLIR or LLVM succeeded without a word.
+static void require(Toolchain *toolchain, bool succeeded, const char *step) {
+    if (succeeded && !toolchain->messages.size) return;
+    if (!toolchain->messages.size) text_appendf(&toolchain->messages, "%s failed", step);
+    longjmp(toolchain->escape, 1);
+}
+
+static MlirContext mlir_context(Toolchain *toolchain) {
+    if (toolchain->context.ptr) return toolchain->context;
+    toolchain->context = mlirContextCreateWithThreading(false);
+    toolchain->context_age = 0;
+    mlirContextAttachDiagnosticHandler(toolchain->context, on_mlir_diagnostic, toolchain, NULL);
+    mlirRegisterAllLLVMTranslations(toolchain->context);
+    dialect_load(toolchain->context);
+    return toolchain->context;
+}
+
+static LLVMContextRef llvm_context(Toolchain *toolchain) {
+    toolchain->work.context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(toolchain->work.context, on_llvm_diagnostic, toolchain);
+    return toolchain->work.context;
+}
+
+static LLVMTargetMachineRef target_machine(Toolchain *toolchain, const Target *target, bool optimize) {
+    LLVMTargetMachineRef *machine = &toolchain->machines[target_index(target)][optimize];
+    if (*machine) return *machine;
+    LLVMTargetRef generator = NULL;
+    char *message = NULL;
+    bool failed = LLVMGetTargetFromTriple(target->triple, &generator, &message);
+    take_llvm_message(toolchain, message);
+    require(toolchain, !failed, "finding the target");
+
+    LLVMTargetMachineOptionsRef options = LLVMCreateTargetMachineOptions();
+    LLVMTargetMachineOptionsSetCPU(options, target->cpu);
+    LLVMTargetMachineOptionsSetFeatures(options, target->features);
+    LLVMTargetMachineOptionsSetABI(options, target->abi);
+    LLVMTargetMachineOptionsSetCodeGenOptLevel(options, optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone);
+    LLVMTargetMachineOptionsSetRelocMode(options, LLVMRelocStatic);
+    *machine = LLVMCreateTargetMachineWithOptions(generator, target->triple, options);
+    LLVMDisposeTargetMachineOptions(options);
+    return *machine;
+}
+
+static Text data_layout(Toolchain *toolchain, LLVMTargetMachineRef machine) {
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    char *spelling = LLVMCopyStringRepOfTargetData(layout);
+    Text text = text_copy(&toolchain->arena, text_of(spelling));
+    LLVMDisposeMessage(spelling);
+    LLVMDisposeTargetData(layout);
+    return text;
+}
+
+static MlirOperation module_operation(const Toolchain *toolchain) {
+    return mlirModuleGetOperation(toolchain->work.builder.module);
+}
+
+static void verify(Toolchain *toolchain) {
+    Module *module = &toolchain->work.module;
+    if (mlirOperationVerify(module_operation(toolchain))) return;
+    // Only now is it worth finding out which function is at fault.
+    size_t unplaced = toolchain->messages.size;
+    FOR_EACH (function, module->functions) {
+        module->current = function->code;
+        toolchain->messages.size = 0;
+        require(toolchain, mlirOperationVerify(function->operation), "verification");
+    }
+    toolchain->messages.size = unplaced;
+    require(toolchain, false, "verification");
+}
+
+static void build_sec_module(Toolchain *toolchain, const ModuleSource *source) {
+    Work *work = &toolchain->work;
+    work->builder = builder_create(mlir_context(toolchain), source->target, &toolchain->arena);
+    work->module = (Module){.builder = &work->builder, .source = source};
+    toolchain->context_age += source->members.count;
+    module_translate(&work->module,
+                     data_layout(toolchain, target_machine(toolchain, source->target, source->optimize)));
+    verify(toolchain);
+}
+
+static void optimize(Toolchain *toolchain, LLVMTargetMachineRef machine) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, true);
+    LLVMPassBuilderOptionsSetSLPVectorization(options, true);
+    LLVMErrorRef error = LLVMRunPasses(toolchain->work.translated, "default<O2>", machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (error) LLVMConsumeError(error);
+    require(toolchain, !error, "optimisation");
+}
+
+static void translate_to_llvm(Toolchain *toolchain, const ModuleSource *source) {
+    Work *work = &toolchain->work;
+    work->translated = mlirTranslateModuleToLLVMIR(module_operation(toolchain), llvm_context(toolchain));
+    require(toolchain, work->translated != NULL, "translation to LLVM");
+    if (source->optimize) optimize(toolchain, target_machine(toolchain, source->target, true));
+}
+
+// This follows optimisation, which adds and removes functions.
+static void assign_sections(LLVMModuleRef module) {
+    char name[32];
+    size_t number = 0;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+        if (LLVMIsDeclaration(function) || LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage) continue;
+        snprintf(name, sizeof name, FUNCTION_SECTION_PREFIX "%zu", number++);
+        LLVMSetSection(function, name);
+    }
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global)) {
+        if (LLVMIsDeclaration(global)) continue;
+        snprintf(name, sizeof name, ".rodata.%zu", number++);
+        LLVMSetSection(global, name);
+    }
+}
+
+static InputObject generate_code(Toolchain *toolchain, const Target *target, bool optimized) {
+    Work *work = &toolchain->work;
+    assign_sections(work->translated);
+    char *message = NULL;
+    bool failed = LLVMTargetMachineEmitToMemoryBuffer(target_machine(toolchain, target, optimized), work->translated,
+                                                      LLVMObjectFile, &message, &work->object);
+    take_llvm_message(toolchain, message);
+    require(toolchain, !failed, "code generation");
+    return reader_open(target, (Text){LLVMGetBufferStart(work->object), LLVMGetBufferSize(work->object)},
+                       &toolchain->arena);
+}
+
+InputObject toolchain_compile(Toolchain *toolchain, const ModuleSource *source) {
+    build_sec_module(toolchain, source);
+    module_rewrite_sec_dialect(&toolchain->work.module);
+    translate_to_llvm(toolchain, source);
+    return generate_code(toolchain, source->target, source->optimize);
+}
+
+InputObject toolchain_compile_runtime(Toolchain *toolchain, const Target *target, Text start) {
+    Text layout = data_layout(toolchain, target_machine(toolchain, target, true));
+    Text source = runtime_source(target, layout, start, &toolchain->arena);
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(source.bytes, source.size, "runtime", true);
+    char *message = NULL;
+    bool failed = LLVMParseIRInContext2(llvm_context(toolchain), buffer, &toolchain->work.translated, &message);
+    LLVMDisposeMemoryBuffer(buffer);
+    take_llvm_message(toolchain, message);
+    require(toolchain, !failed, "reading the runtime");
+    return generate_code(toolchain, target, true);
+}
+
+Text toolchain_print(Toolchain *toolchain, const ModuleSource *source, EmitStage stage) {
+    TextBuffer text = {.arena = &toolchain->arena};
+    build_sec_module(toolchain, source);
+    if (stage != EMIT_SEC_MLIR) {
+        module_rewrite_sec_dialect(&toolchain->work.module);
+        verify(toolchain);
+    }
+    if (stage == EMIT_LLVM) {
+        translate_to_llvm(toolchain, source);
+        char *printed = LLVMPrintModuleToString(toolchain->work.translated);
+        text_append(&text, text_of(printed));
+        LLVMDisposeMessage(printed);
+    } else {
+        mlirOperationPrint(module_operation(toolchain), append_string, &text);
+    }
+    return text_finish(&text);
+}
+
+static void end_work(Toolchain *toolchain) {
+    Work *work = &toolchain->work;
+    if (left_llvm_abruptly) {
+        // Its objects were left half changed: leaking them is the only safe thing to do.
+        left_llvm_abruptly = false;
+        memset((void *)toolchain->machines, 0, sizeof toolchain->machines);
+        toolchain->context = (MlirContext){0};
+        *work = (Work){0};
+    }
+    if (work->object) LLVMDisposeMemoryBuffer(work->object);
+    if (work->translated) LLVMDisposeModule(work->translated);
+    if (work->context) LLVMContextDispose(work->context);
+    if (work->builder.module.ptr) mlirModuleDestroy(work->builder.module);
+    *work = (Work){0};
+    if (toolchain->context.ptr && toolchain->context_age >= CONTEXT_LIFETIME) {
+        mlirContextDestroy(toolchain->context);
+        toolchain->context = (MlirContext){0};
+    }
+}
+
+Text toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *context) {
+    pthread_once(&llvm_initialized, initialize_llvm);
+    arena_rewind(&toolchain->arena, (ArenaMark){0});
+    toolchain->messages = (TextBuffer){.arena = &toolchain->arena};
+    invariant_set_handler(on_broken_invariant, toolchain);
+    if (!setjmp(toolchain->escape)) task(toolchain, context);
+    invariant_set_handler(NULL, NULL);
+    end_work(toolchain);
+    return text_finish(&toolchain->messages);
+}
+
+Toolchain *toolchain_create(void) {
+    return heap_zeroed(1, sizeof(Toolchain));
+}
+
+void toolchain_destroy(Toolchain *toolchain) {
+    for (size_t i = 0; i < TARGET_COUNT; i++) {
+        for (size_t optimized = 0; optimized < 2; optimized++) {
+            if (toolchain->machines[i][optimized]) LLVMDisposeTargetMachine(toolchain->machines[i][optimized]);
+        }
+    }
+    if (toolchain->context.ptr) mlirContextDestroy(toolchain->context);
+    arena_free(&toolchain->arena);
+    free(toolchain);
+}

@@ -1,0 +1,117 @@
+#include "lower/codegen/workers.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+// Some of LLVM's passes recurse as deep as a function is long. The pages are committed only when touched.
+enum { STACK_SIZE = 256 << 20 };
+
+// One call of workers_run.
+typedef struct Job {
+    const Tasks *tasks;
+    const atomic_bool *cancelled;
+    Arena *arena;
+    size_t started;
+    size_t running;
+    bool is_queued;
+    size_t failed_task;
+    LowerResult result;
+    TAILQ_ENTRY(Job) queue;
+} Job;
+
+struct Workers {
+    pthread_mutex_t lock; // of all here, and of the jobs
+    pthread_cond_t has_work;
+    pthread_cond_t job_ended;
+    TAILQ_HEAD(, Job) queue;
+    bool is_stopping;
+    unsigned thread_count;
+    pthread_t threads[];
+};
+
+static void dequeue(Workers *workers, Job *job) {
+    if (job->is_queued) TAILQ_REMOVE(&workers->queue, job, queue);
+    job->is_queued = false;
+}
+
+// The lock is held, except while the task runs. Jobs take turns, so that a small one does not wait for a large one.
+static void run_next_task(Workers *workers, Job *job, Toolchain *toolchain) {
+    dequeue(workers, job);
+    if (job->cancelled && atomic_load(job->cancelled)) {
+        job->result = (LowerResult){.status = LOWER_CANCELLED};
+        return;
+    }
+    size_t index = job->started++;
+    job->is_queued = job->started < job->tasks->count;
+    if (job->is_queued) TAILQ_INSERT_TAIL(&workers->queue, job, queue);
+    job->running++;
+    pthread_mutex_unlock(&workers->lock);
+    Text failure = toolchain_run(toolchain, job->tasks->items[index].run, job->tasks->items[index].context);
+    pthread_mutex_lock(&workers->lock);
+    job->running--;
+    if (failure.size && index < job->failed_task) {
+        job->failed_task = index;
+        job->result = (LowerResult){.status = LOWER_BROKEN, .text = text_copy(job->arena, failure)};
+        dequeue(workers, job);
+    }
+}
+
+static void *serve(void *context) {
+    Workers *workers = context;
+    Toolchain *toolchain = toolchain_create();
+    pthread_mutex_lock(&workers->lock);
+    while (!workers->is_stopping) {
+        Job *job = TAILQ_FIRST(&workers->queue);
+        if (!job) {
+            pthread_cond_wait(&workers->has_work, &workers->lock);
+            continue;
+        }
+        run_next_task(workers, job, toolchain);
+        if (!job->is_queued && !job->running) pthread_cond_broadcast(&workers->job_ended);
+    }
+    pthread_mutex_unlock(&workers->lock);
+    toolchain_destroy(toolchain);
+    return NULL;
+}
+
+Workers *workers_create(unsigned threads) {
+    if (!threads) threads = 1;
+    Workers *workers = heap_zeroed(1, sizeof *workers + threads * sizeof(pthread_t));
+    pthread_mutex_init(&workers->lock, NULL);
+    pthread_cond_init(&workers->has_work, NULL);
+    pthread_cond_init(&workers->job_ended, NULL);
+    TAILQ_INIT(&workers->queue);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    for (; workers->thread_count < threads; workers->thread_count++) {
+        if (pthread_create(&workers->threads[workers->thread_count], &attributes, serve, workers) != 0) break;
+    }
+    pthread_attr_destroy(&attributes);
+    INVARIANT(workers->thread_count > 0);
+    return workers;
+}
+
+void workers_destroy(Workers *workers) {
+    pthread_mutex_lock(&workers->lock);
+    workers->is_stopping = true;
+    pthread_cond_broadcast(&workers->has_work);
+    pthread_mutex_unlock(&workers->lock);
+    for (unsigned i = 0; i < workers->thread_count; i++) pthread_join(workers->threads[i], NULL);
+    pthread_cond_destroy(&workers->job_ended);
+    pthread_cond_destroy(&workers->has_work);
+    pthread_mutex_destroy(&workers->lock);
+    free(workers);
+}
+
+LowerResult workers_run(Workers *workers, const Tasks *tasks, const atomic_bool *cancelled, Arena *arena) {
+    if (!tasks->count) return (LowerResult){.status = LOWER_OK};
+    Job job = {.tasks = tasks, .cancelled = cancelled, .arena = arena, .is_queued = true, .failed_task = SIZE_MAX};
+    pthread_mutex_lock(&workers->lock);
+    TAILQ_INSERT_TAIL(&workers->queue, &job, queue);
+    pthread_cond_broadcast(&workers->has_work);
+    while (job.is_queued || job.running) pthread_cond_wait(&workers->job_ended, &workers->lock);
+    pthread_mutex_unlock(&workers->lock);
+    return job.result;
+}

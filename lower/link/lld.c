@@ -1,0 +1,117 @@
+#include "lower/link/lld.h"
+
+#include <ar.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CANCELLATION_POLL_MILLISECONDS = 10 };
+
+static LowerResult system_failure(const Link *link, int error) {
+    return (LowerResult){.status = LOWER_TOOL_FAILED,
+                         .text = text_format(link->arena, "cannot run %s: %s", SECD_LLD, strerror(error))};
+}
+
+static bool write_all(int descriptor, Text bytes) {
+    while (bytes.size) {
+        ssize_t written = write(descriptor, bytes.bytes, bytes.size);
+        if (written < 0) return false;
+        bytes = (Text){bytes.bytes + written, bytes.size - (size_t)written};
+    }
+    return true;
+}
+
+// One archive in memory carries any number of units on one descriptor, and leaves nothing to clean up.
+static bool write_archive(const Link *link, int archive) {
+    if (!write_all(archive, TEXT(ARMAG))) return false;
+    FOR_EACH (unit, link->units) {
+        Text object = cache_entry_bytes(unit->prepared); // of an even size, as a member must be
+        char header[2 * sizeof(struct ar_hdr)];
+        snprintf(header, sizeof header, "%-16s%-12d%-6d%-6d%-8d%-10zu%s", "unit.o/", 0, 0, 0, 0, object.size, ARFMAG);
+        if (!write_all(archive, (Text){header, sizeof(struct ar_hdr)}) || !write_all(archive, object)) return false;
+    }
+    return true;
+}
+
+// Only the child ever opens the executable for writing. A descriptor of ours could be copied into another thread's
+// child for a moment, and make running the program fail with ETXTBSY.
+static int spawn(const Link *link, const char *path, int archive, int messages, pid_t *child) {
+    char *arguments[] = {
+        "ld.lld",          "--static",
+        "--threads=1",     "--discard-locals",
+        "--no-demangle",   link->options->optimize ? "--gc-sections" : "--no-gc-sections",
+        "--output=-",      "--whole-archive",
+        "/proc/self/fd/0", NULL,
+    };
+    char *environment[] = {NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, archive, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path, O_WRONLY | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    int error = posix_spawn(child, SECD_LLD, &actions, NULL, arguments, environment);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+// False if the request was cancelled before the linker ended.
+static bool read_messages(const Link *link, int descriptor, TextBuffer *messages) {
+    while (!link->options->cancelled || !atomic_load(link->options->cancelled)) {
+        struct pollfd readable = {.fd = descriptor, .events = POLLIN};
+        if (poll(&readable, 1, CANCELLATION_POLL_MILLISECONDS) <= 0) continue;
+        char bytes[BUFSIZ];
+        ssize_t size = read(descriptor, bytes, sizeof bytes);
+        if (size <= 0) return true;
+        text_append(messages, (Text){bytes, (size_t)size});
+    }
+    return false;
+}
+
+static LowerResult explain_failure(const Link *link, int status, Text messages) {
+    if (strstr(messages.bytes, " out of range")) {
+        return (LowerResult){.status = LOWER_UNSUPPORTED,
+                             .text =
+                                 TEXT("programs with more than 2 GiB of code and static data cannot be linked yet")};
+    }
+    while (text_ends_with(messages, TEXT("\n"))) messages.size--;
+    if (WIFSIGNALED(status)) messages = text_of(strsignal(WTERMSIG(status)));
+    bool is_our_fault = strstr(messages.bytes, "undefined symbol") || strstr(messages.bytes, "duplicate symbol");
+    return (LowerResult){.status = is_our_fault ? LOWER_BROKEN : LOWER_TOOL_FAILED,
+                         .text = text_format(link->arena, "cannot link %s: %.*s", link->output, TEXT_ARG(messages))};
+}
+
+static LowerResult await_linker(const Link *link, pid_t child, int descriptor) {
+    TextBuffer messages = {.arena = link->arena};
+    bool finished = read_messages(link, descriptor, &messages);
+    if (!finished) kill(child, SIGKILL);
+    int status = 0;
+    if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) return system_failure(link, errno);
+    if (!finished) return (LowerResult){.status = LOWER_CANCELLED};
+    return status ? explain_failure(link, status, text_finish(&messages)) : (LowerResult){.status = LOWER_OK};
+}
+
+static LowerResult run_linker(const Link *link, const char *path, int archive) {
+    int messages[2];
+    if (!write_archive(link, archive) || pipe2(messages, O_CLOEXEC) != 0) return system_failure(link, errno);
+    pid_t child = 0;
+    int error = spawn(link, path, archive, messages[1], &child);
+    close(messages[1]);
+    LowerResult result = error ? system_failure(link, error) : await_linker(link, child, messages[0]);
+    close(messages[0]);
+    return result;
+}
+
+LowerResult lld_link(const Link *link, const char *path) {
+    int archive = memfd_create("secd-objects", MFD_CLOEXEC);
+    if (archive < 0) return system_failure(link, errno);
+    LowerResult result = run_linker(link, path, archive);
+    close(archive);
+    return result;
+}

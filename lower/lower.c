@@ -1,0 +1,123 @@
+#include "lower/lower.h"
+
+#include "lower/units/build.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { CACHE_BYTES = 256 << 20 };
+
+struct Backend {
+    Workers *workers;
+    Cache *cache;
+};
+
+Backend *lower_create(unsigned threads) {
+    Backend *backend = heap_alloc(sizeof *backend);
+    *backend = (Backend){workers_create(threads), cache_create(CACHE_BYTES)};
+    return backend;
+}
+
+void lower_destroy(Backend *backend) {
+    workers_destroy(backend->workers);
+    cache_destroy(backend->cache);
+    free(backend);
+}
+
+size_t lower_bytes_held(Backend *backend) {
+    return cache_bytes_held(backend->cache);
+}
+
+static uint64_t nanoseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static LowerResult unsupported_platform(const Platform *platform, Arena *arena) {
+    TextBuffer text = {.arena = arena};
+    text_appendf(&text, "code cannot be generated for %s yet, only for", platform->name);
+    for (size_t i = 0; i < TARGET_COUNT; i++) text_appendf(&text, "%s %s", i ? "," : "", target_at(i)->platform);
+    return (LowerResult){.status = LOWER_UNSUPPORTED, .text = text_finish(&text)};
+}
+
+static LowerResult compile_and_link(Backend *backend, Build *build) {
+    const LowerOptions *options = build->link.options;
+    uint64_t started = nanoseconds_now();
+    build_add_runtime(build);
+    if (options->optimize) {
+        build_plan_release(build);
+    } else {
+        build_plan_debug(build);
+    }
+    LowerResult result = workers_run(backend->workers, &build->tasks, options->cancelled, build->link.arena);
+    uint64_t compiled = nanoseconds_now();
+    if (result.status == LOWER_OK) result = link_executable(&build->link);
+
+    result.compile_nanoseconds = compiled - started;
+    result.link_nanoseconds = nanoseconds_now() - compiled;
+    result.functions_compiled = atomic_load(&build->functions_compiled);
+    FOR_EACH (file, build->program->files) result.functions_reused += file->functions.count;
+    result.functions_reused -= build->functions_missing;
+    return result;
+}
+
+LowerResult lower_build(Backend *backend, const CodeProgram *program, const LowerOptions *options, const char *output,
+                        unsigned mode, Arena *arena) {
+    const Target *target = target_for(options->platform);
+    if (!target) return unsupported_platform(options->platform, arena);
+    Arena scratch = {0};
+    Link link = {.target = target,
+                 .options = options,
+                 .cache = backend->cache,
+                 .arena = &scratch,
+                 .output = output,
+                 .mode = mode};
+    Build build = build_begin(program, link);
+    LowerResult result = compile_and_link(backend, &build);
+    result.text = text_copy(arena, result.text);
+    build_end(&build);
+    arena_free(&scratch);
+    return result;
+}
+
+typedef struct {
+    ModuleSource source;
+    EmitStage stage;
+    Arena *arena;
+    Text text;
+} Emission;
+
+static void emit(Toolchain *toolchain, void *context) {
+    Emission *emission = context;
+    emission->text = text_copy(emission->arena, toolchain_print(toolchain, &emission->source, emission->stage));
+}
+
+// The whole program is one module. It has no debug information, whose lines would be relative to their items.
+LowerResult lower_emit(Backend *backend, const CodeProgram *program, const LowerOptions *options, EmitStage stage,
+                       Arena *arena) {
+    const Target *target = target_for(options->platform);
+    if (!target) return unsupported_platform(options->platform, arena);
+    Array(Member) members = {0};
+    Array(PlacedData) data = {0};
+    FOR_EACH (file, program->files) {
+        FOR_EACH (placed, file->functions) ARRAY_PUSH(arena, &members, (Member){placed->function, MEMBER_EXPORTED});
+        FOR_EACH (placed, file->data) ARRAY_PUSH(arena, &data, *placed);
+    }
+    Emission emission = {
+        .source = {.target = target,
+                   .optimize = options->optimize,
+                   .panic = program->panic,
+                   .members = {members.items, members.count},
+                   .data = {data.items, data.count}},
+        .stage = stage,
+        .arena = arena,
+    };
+    Tasks tasks = {0};
+    ARRAY_PUSH(arena, &tasks, (Task){emit, &emission});
+    uint64_t started = nanoseconds_now();
+    LowerResult result = workers_run(backend->workers, &tasks, options->cancelled, arena);
+    result.compile_nanoseconds = nanoseconds_now() - started;
+    if (result.status == LOWER_OK) result.text = emission.text;
+    return result;
+}

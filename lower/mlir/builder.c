@@ -1,0 +1,152 @@
+#include "lower/mlir/builder.h"
+
+#include "core/base/invariant.h"
+
+static MlirStringRef string_ref(Text text) {
+    return mlirStringRefCreate(text.bytes, text.size);
+}
+
+Builder builder_create(MlirContext context, const Target *target, Arena *arena) {
+    Builder builder = {
+        .context = context,
+        .target = target,
+        .arena = arena,
+        .word = scalar_integer(8U * target->word_size, false),
+        .location = mlirLocationUnknownGet(context),
+    };
+    for (Scalar scalar = SCALAR_I8; scalar <= SCALAR_U256; scalar++) {
+        builder.types[scalar] = mlirIntegerTypeGet(context, scalar_bits(scalar));
+    }
+    builder.types[SCALAR_BOOL] = mlirIntegerTypeGet(context, 1);
+    builder.types[SCALAR_F32] = mlirF32TypeGet(context);
+    builder.types[SCALAR_F64] = mlirF64TypeGet(context);
+    builder.types[SCALAR_POINTER] = mlirLLVMPointerTypeGet(context, 0);
+    builder.module = mlirModuleCreateEmpty(builder.location);
+    return builder;
+}
+
+static void add_attributes(const Builder *builder, MlirOperationState *state, const Operation *operation) {
+    MlirNamedAttribute named[COUNT_OF(operation->attributes)];
+    intptr_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(named) && operation->attributes[i].name; i++) {
+        const Attribute *attribute = &operation->attributes[i];
+        if (!attribute->value.ptr) continue;
+        MlirIdentifier name = mlirIdentifierGet(builder->context, string_ref(text_of(attribute->name)));
+        named[count++] = (MlirNamedAttribute){name, attribute->value};
+    }
+    if (count) mlirOperationStateAddAttributes(state, count, named);
+}
+
+static MlirOperation append_operation(const Builder *builder, MlirBlock block, const Operation *operation) {
+    MlirOperationState state = mlirOperationStateGet(string_ref(text_of(operation->name)), builder->location);
+    if (operation->result.ptr) mlirOperationStateAddResults(&state, 1, &operation->result);
+    size_t count = 0;
+    while (count < COUNT_OF(operation->operands) && operation->operands[count].ptr) count++;
+    if (count) mlirOperationStateAddOperands(&state, (intptr_t)count, operation->operands);
+    if (operation->more_operands.count) {
+        mlirOperationStateAddOperands(&state, (intptr_t)operation->more_operands.count, operation->more_operands.items);
+    }
+    if (operation->successors[0].ptr) {
+        mlirOperationStateAddSuccessors(&state, operation->successors[1].ptr ? 2 : 1, operation->successors);
+    }
+    if (operation->has_region) mlirOperationStateAddOwnedRegions(&state, 1, &(MlirRegion){mlirRegionCreate().ptr});
+    add_attributes(builder, &state, operation);
+    MlirOperation made = mlirOperationCreate(&state);
+    mlirBlockAppendOwnedOperation(block, made);
+    return made;
+}
+
+MlirOperation build_operation(Builder *builder, const Operation *operation) {
+    return append_operation(builder, builder->block, operation);
+}
+
+MlirOperation build_top_level(Builder *builder, const Operation *operation) {
+    return append_operation(builder, mlirModuleGetBody(builder->module), operation);
+}
+
+MlirBlock build_block(MlirRegion region) {
+    MlirBlock block = mlirBlockCreate(0, NULL, NULL);
+    mlirRegionAppendOwnedBlock(region, block);
+    return block;
+}
+
+MlirAttribute builder_string(const Builder *builder, Text text) {
+    return mlirStringAttrGet(builder->context, string_ref(text));
+}
+
+MlirAttribute builder_integer(const Builder *builder, int64_t value) {
+    return mlirIntegerAttrGet(builder->types[SCALAR_I64], value);
+}
+
+MlirAttribute builder_flag(const Builder *builder, bool is_set) {
+    return is_set ? mlirUnitAttrGet(builder->context) : (MlirAttribute){0};
+}
+
+MlirValue build_constant(Builder *builder, MlirType type, int64_t value) {
+    INVARIANT(type.ptr && mlirTypeIsAInteger(type));
+    unsigned width = mlirIntegerTypeGetWidth(type);
+    if (width > 64)
+        return build_resize(builder, build_constant(builder, builder->types[SCALAR_I64], value), true, type);
+    int64_t extended = (int64_t)((uint64_t)value << (64 - width)) >> (64 - width);
+    return BUILD_VALUE(builder, "llvm.mlir.constant", .result = type,
+                       .attributes = {{"value", mlirIntegerAttrGet(type, extended)}});
+}
+
+MlirValue build_word(Builder *builder, uint64_t value) {
+    return build_constant(builder, builder->types[builder->word], (int64_t)value);
+}
+
+MlirValue build_null(Builder *builder) {
+    return BUILD_VALUE(builder, "llvm.mlir.zero", .result = builder->types[SCALAR_POINTER]);
+}
+
+MlirValue build_unary(Builder *builder, const char *name, MlirValue operand, MlirType result) {
+    INVARIANT(result.ptr);
+    return BUILD_VALUE(builder, name, .result = result, .operands = {operand});
+}
+
+MlirValue build_binary(Builder *builder, const char *name, MlirValue left, MlirValue right) {
+    return BUILD_VALUE(builder, name, .result = mlirValueGetType(left), .operands = {left, right});
+}
+
+MlirValue build_compare(Builder *builder, Predicate predicate, MlirValue left, MlirValue right) {
+    return BUILD_VALUE(builder, mlirTypeIsAFloat(mlirValueGetType(left)) ? "llvm.fcmp" : "llvm.icmp",
+                       .result = builder->types[SCALAR_BOOL], .operands = {left, right},
+                       .attributes = {{"predicate", builder_integer(builder, predicate)}});
+}
+
+MlirValue build_resize(Builder *builder, MlirValue integer, bool is_signed, MlirType result) {
+    MlirType type = mlirValueGetType(integer);
+    if (type.ptr == result.ptr) return integer;
+    INVARIANT(result.ptr && mlirTypeIsAInteger(type) && mlirTypeIsAInteger(result));
+    const char *extension = is_signed ? "llvm.sext" : "llvm.zext";
+    bool narrows = mlirIntegerTypeGetWidth(result) < mlirIntegerTypeGetWidth(type);
+    return build_unary(builder, narrows ? "llvm.trunc" : extension, integer, result);
+}
+
+static MlirValue build_element_pointer(Builder *builder, MlirValue base, int32_t index, MlirValue dynamic_index) {
+    return BUILD_VALUE(builder, "llvm.getelementptr", .result = builder->types[SCALAR_POINTER],
+                       .operands = {base, dynamic_index},
+                       .attributes = {{"elem_type", mlirTypeAttrGet(builder->types[SCALAR_U8])},
+                                      {"rawConstantIndices", mlirDenseI32ArrayGet(builder->context, 1, &index)}});
+}
+
+MlirValue build_offset(Builder *builder, MlirValue base, uint64_t offset) {
+    enum { CONSTANT_INDEX_LIMIT = 1 << 28 };
+    if (!offset) return base;
+    if (offset >= CONSTANT_INDEX_LIMIT) return build_dynamic_offset(builder, base, build_word(builder, offset));
+    return build_element_pointer(builder, base, (int32_t)offset, (MlirValue){0});
+}
+
+MlirValue build_dynamic_offset(Builder *builder, MlirValue base, MlirValue offset) {
+    return build_element_pointer(builder, base, INT32_MIN, offset); // that index stands for an operand
+}
+
+void build_jump(Builder *builder, MlirBlock destination) {
+    BUILD(builder, "llvm.br", .successors = {destination});
+}
+
+void build_branch(Builder *builder, MlirValue condition, MlirBlock if_true, MlirBlock if_false) {
+    BUILD(builder, "llvm.cond_br", .operands = {condition}, .successors = {if_true, if_false},
+          .attributes = {{"operandSegmentSizes", mlirDenseI32ArrayGet(builder->context, 3, (int32_t[]){1, 0, 0})}});
+}

@@ -1,0 +1,110 @@
+#include "lower/mlir/module.h"
+
+#include "lower/mlir/dialect.h"
+#include "lower/object/dwarf.h"
+#include "lower/symbol.h"
+
+enum { SUBPROGRAM_IS_DEFINITION = 1 << 3 };
+
+// What the functions of a module have in common.
+typedef struct {
+    MlirAttribute passthrough;
+    MlirAttribute frame_pointer;
+    MlirAttribute compile_unit;
+    MlirAttribute subroutine_type;
+} Shared;
+
+static MlirAttribute parse_attribute(const Builder *builder, const char *text) {
+    return mlirAttributeParseGet(builder->context, mlirStringRefCreateFromCString(text));
+}
+
+static MlirAttribute distinct_id(const Builder *builder) {
+    return mlirDisctinctAttrCreate(builder_flag(builder, true));
+}
+
+// The debug information that LLVM writes is only read back for its rows, where a file's name tells whose line it is.
+static MlirAttribute member_file(const Builder *builder, size_t member) {
+    return mlirLLVMDIFileAttrGet(builder->context, builder_string(builder, text_format(builder->arena, "%zu", member)),
+                                 builder_string(builder, TEXT("")));
+}
+
+static Shared shared_attributes(const Module *module) {
+    const Builder *builder = module->builder;
+    MlirAttribute nothing = builder_string(builder, TEXT(""));
+    // There is no C library for LLVM to turn loops into calls of.
+    Shared shared = {.passthrough = parse_attribute(builder, "[\"no-builtins\", [\"probe-stack\", \"inline-asm\"]]")};
+    if (!module->source->optimize) shared.frame_pointer = parse_attribute(builder, "#llvm.framePointerKind<all>");
+    if (!module->source->debug_information) return shared;
+    shared.compile_unit = mlirLLVMDICompileUnitAttrGet(
+        builder->context, distinct_id(builder), DW_LANG_C99, member_file(builder, 0), nothing, module->source->optimize,
+        MlirLLVMDIEmissionKindLineTablesOnly, MlirLLVMDINameTableKindNone, nothing);
+    shared.subroutine_type = mlirLLVMDISubroutineTypeAttrGet(builder->context, 0, 0, NULL);
+    return shared;
+}
+
+static MlirLocation subprogram_location(const Function *function, const Shared *shared) {
+    const Builder *builder = function->builder;
+    MlirLocation location = function_location(function, 0);
+    if (!shared->compile_unit.ptr) return location;
+    // Without inlining, each function becomes object code of its own, of which it is member 0.
+    MlirAttribute file = member_file(builder, function->optimize ? function->member : 0);
+    MlirAttribute none = {0};
+    unsigned line = (unsigned)mlirLocationFileLineColRangeGetStartLine(location);
+    MlirAttribute subprogram =
+        mlirLLVMDISubprogramAttrGet(builder->context, none, false, distinct_id(builder), shared->compile_unit, file,
+                                    builder_string(builder, TEXT("f")), builder_string(builder, TEXT("")), file, line,
+                                    line, SUBPROGRAM_IS_DEFINITION, shared->subroutine_type, 0, NULL, 0, NULL);
+    return mlirLocationFusedGet(builder->context, 1, &location, subprogram);
+}
+
+static void define_function(Module *module, const Member *member, const Shared *shared) {
+    static const MlirLLVMLinkage LINKAGES[] = {
+        [MEMBER_EXPORTED] = MlirLLVMLinkageExternal,
+        [MEMBER_INTERNAL] = MlirLLVMLinkageInternal,
+        [MEMBER_IMPORTED] = MlirLLVMLinkageAvailableExternally,
+    };
+    Builder *builder = module->builder;
+    const CodeFunction *code = module->current = member->function;
+    Function function = {
+        .builder = builder, .code = code, .member = module->functions.count, .optimize = module->source->optimize};
+    Operation details = {.attributes = {{"linkage", mlirLLVMLinkageAttrGet(builder->context, LINKAGES[member->role])},
+                                        {"no_unwind", builder_flag(builder, true)},
+                                        {"frame_pointer", shared->frame_pointer},
+                                        {"passthrough", shared->passthrough}}};
+    builder->location = subprogram_location(&function, shared);
+    function.operation = build_function(builder, symbol_spelling(builder->arena, code->name),
+                                        function_type(builder, &code->ir), details);
+    ARRAY_PUSH(builder->arena, &module->functions, function);
+}
+
+static void set_module_attribute(const Builder *builder, const char *name, Text value) {
+    mlirOperationSetAttributeByName(mlirModuleGetOperation(builder->module), mlirStringRefCreateFromCString(name),
+                                    builder_string(builder, value));
+}
+
+void module_translate(Module *module, Text data_layout) {
+    Builder *builder = module->builder;
+    set_module_attribute(builder, "llvm.data_layout", data_layout);
+    set_module_attribute(builder, "llvm.target_triple", text_of(builder->target->triple));
+    Shared shared = shared_attributes(module);
+    FOR_EACH (member, module->source->members) define_function(module, member, &shared);
+    module->current = NULL;
+    module_define_data(module);
+    FOR_EACH (function, module->functions) {
+        module->current = function->code;
+        function_translate(function);
+    }
+    module->current = NULL;
+}
+
+void module_rewrite_sec_dialect(Module *module) {
+    Builder *builder = module->builder;
+    PanicSymbols symbols = {.handler = symbol_spelling(builder->arena, module->source->panic)};
+    FOR_EACH (function, module->functions) {
+        if (!function->sec_operations.count) continue;
+        symbols.origin = text_format(builder->arena, "%s%zu", SYMBOL_ORIGIN_PREFIX, function->member);
+        while (function->sec_operations.count) {
+            dialect_rewrite(builder, function->sec_operations.items[--function->sec_operations.count], symbols);
+        }
+    }
+}

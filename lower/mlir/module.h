@@ -1,0 +1,39 @@
+// Makes one MLIR module of some functions, in two steps: with the Sec dialect, and then without it.
+#pragma once
+
+#include "lower/mlir/function.h"
+
+typedef enum {
+    MEMBER_EXPORTED,
+    MEMBER_INTERNAL, // nothing outside the module refers to it
+    MEMBER_IMPORTED, // another module defines it, and it is here only to be inlined
+} MemberRole;
+
+typedef struct {
+    const CodeFunction *function;
+    MemberRole role;
+} Member;
+
+// All that the code of a module depends on.
+typedef struct {
+    const Target *target;
+    bool optimize;
+    bool debug_information;
+    Text panic;
+    Span(Member) members;
+    Span(PlacedData) data; // only to be shown: the data of an executable does not pass through LLVM
+} ModuleSource;
+
+// Its memory is the builder's.
+typedef struct {
+    Builder *builder;
+    const ModuleSource *source;
+    Array(Function) functions;
+    const CodeFunction *current; // the function that is being translated, to explain a failure
+} Module;
+
+void module_translate(Module *module, Text data_layout);
+void module_rewrite_sec_dialect(Module *module);
+
+// data.c
+void module_define_data(Module *module);

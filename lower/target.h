@@ -1,0 +1,34 @@
+// What code generation and linking need to know about each platform that programs can be built for.
+#pragma once
+
+#include "core/model/platform.h"
+
+enum { TARGET_COUNT = 5, SYSTEM_CALL_OPERANDS = 7 };
+
+typedef struct {
+    const char *platform;
+    void (*initialize)(void); // registers the target with LLVM
+    const char *triple;
+    const char *cpu;
+    const char *features;
+    const char *abi;
+
+    uint8_t word_size;
+    bool big_endian;
+    bool implicit_addends; // relocations keep their addend in the bytes that they patch
+    uint16_t elf_machine;
+    uint32_t elf_flags;
+    uint32_t word_relocation;
+    uint32_t relocation_32;
+
+    const char *start; // assembly that calls __sec_start with the initial stack pointer
+    const char *system_call;
+    const char *system_call_result;
+    const char *system_call_operands[SYSTEM_CALL_OPERANDS];
+    const char *system_call_clobbers;
+} Target;
+
+// Targets live in one static table. NULL if no code can be generated for the platform.
+const Target *target_for(const Platform *platform);
+const Target *target_at(size_t index);
+size_t target_index(const Target *target);

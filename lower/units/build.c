@@ -1,0 +1,111 @@
+#include "lower/units/build.h"
+
+static void add_text(Fingerprint *fingerprint, Text text) {
+    fingerprint_add(fingerprint, text.bytes, text.size);
+}
+
+Build build_begin(const CodeProgram *program, Link link) {
+    const LowerOptions *options = link.options;
+    Build build = {.program = program, .link = link};
+    bool switches[] = {options->optimize, options->debug_information};
+    FINGERPRINT_VALUE(&build.code_options, switches);
+    add_text(&build.code_options, text_of(link.target->platform));
+    add_text(&build.code_options, program->panic);
+    build.unit_options = build.code_options;
+    add_text(&build.unit_options, options->workspace_root);
+    add_text(&build.unit_options, options->library_root);
+    return build;
+}
+
+void build_end(Build *build) {
+    FOR_EACH (unit, build->link.units) {
+        cache_release(build->link.cache, unit->prepared);
+        FOR_EACH (code, unit->code) cache_release(build->link.cache, code->packed);
+    }
+}
+
+LinkUnit *build_add_unit(Build *build, CacheKey key) {
+    ARRAY_PUSH(build->link.arena, &build->link.units, (LinkUnit){.key = key});
+    return &build->link.units.items[build->link.units.count - 1];
+}
+
+void build_reserve_code(Build *build, LinkUnit *unit, size_t code_count) {
+    unit->code.items = ARENA_NEW(build->link.arena, PlacedCode, code_count);
+    unit->code.count = unit->code.capacity = code_count;
+}
+
+LinkUnit *build_add_file(Build *build, const CodeFile *file) {
+    CacheKey key = {build->unit_options, file->fingerprint};
+    FINGERPRINT_VALUE(&key.identity, file->in_library);
+    add_text(&key.identity, file->path);
+    LinkUnit *unit = build_add_unit(build, key);
+    if (link_recall(&build->link, unit)) return NULL;
+    unit->data.items = file->data.items;
+    unit->data.count = file->data.count;
+    return unit;
+}
+
+typedef struct {
+    const Build *build;
+    Destination destination;
+} RuntimeTask;
+
+static void store(Cache *cache, Destination destination, Text packed) {
+    *destination.packed = cache_insert(cache, destination.key, packed);
+}
+
+static void compile_runtime(Toolchain *toolchain, void *context) {
+    const RuntimeTask *task = context;
+    const Link *link = &task->build->link;
+    InputObject object = toolchain_compile_runtime(toolchain, link->target, task->build->program->start);
+    store(link->cache, task->destination, reader_extract(&object, 0, object.functions.count));
+}
+
+void build_add_runtime(Build *build) {
+    Link *link = &build->link;
+    CacheKey code_key = {0};
+    add_text(&code_key.identity, text_of(link->target->platform));
+    add_text(&code_key.identity, build->program->start);
+    CacheKey unit_key = code_key;
+    FINGERPRINT_VALUE(&unit_key.identity, link->options->optimize);
+    LinkUnit *unit = build_add_unit(build, unit_key);
+    if (link_recall(link, unit)) return;
+
+    build_reserve_code(build, unit, 1);
+    unit->code.items->packed = cache_find(link->cache, code_key);
+    if (unit->code.items->packed) return;
+    RuntimeTask task = {build, {code_key, &unit->code.items->packed}};
+    ARRAY_PUSH(link->arena, &build->tasks, (Task){compile_runtime, arena_copy(link->arena, &task, sizeof task)});
+}
+
+static void compile_batch(Toolchain *toolchain, void *context) {
+    Batch *batch = context;
+    batch->source.members.items = batch->members.items;
+    batch->source.members.count = batch->members.count;
+    InputObject object = toolchain_compile(toolchain, &batch->source);
+    size_t functions_each = batch->source.optimize ? object.functions.count : 1;
+    for (size_t i = 0; i < batch->destinations.count; i++) {
+        store(batch->build->link.cache, batch->destinations.items[i], reader_extract(&object, i, functions_each));
+    }
+    atomic_fetch_add(&batch->build->functions_compiled, batch->function_count);
+}
+
+Batch *build_add_batch(Build *build) {
+    const Link *link = &build->link;
+    Batch *batch = ARENA_NEW(link->arena, Batch, 1);
+    batch->build = build;
+    batch->source = (ModuleSource){.target = link->target,
+                                   .optimize = link->options->optimize,
+                                   .debug_information = link->options->debug_information,
+                                   .panic = build->program->panic};
+    ARRAY_PUSH(link->arena, &build->tasks, (Task){compile_batch, batch});
+    return batch;
+}
+
+void batch_add_member(Build *build, Batch *batch, Member member) {
+    ARRAY_PUSH(build->link.arena, &batch->members, member);
+    batch->instruction_count += member.function->ir.code.count;
+    if (member.role == MEMBER_IMPORTED) return;
+    batch->function_count++;
+    build->functions_missing++;
+}

@@ -1,0 +1,160 @@
+// Functions are taken in the program's order and cut into partitions, each of which also gets copies of the small
+// functions that it calls in others. A cut depends on the name before it, so an edit seldom moves the later ones.
+#include "lower/units/build.h"
+
+enum {
+    FEWEST_INSTRUCTIONS = 16000,
+    MOST_INSTRUCTIONS = 64000,
+    MOST_FUNCTIONS = 8000, // each has a few sections, which ELF numbers in 16 bits
+    NAMES_PER_CUT = 64,
+    IMPORT_INSTRUCTIONS = 100, // what an imported function calls is imported only at half the size, and so on
+};
+
+typedef struct {
+    Place place;
+    size_t partition;
+    bool is_exported;
+    size_t last_importer; // a partition, plus one
+} Node;
+
+typedef struct {
+    Node *node;
+    size_t import_limit; // for what it calls
+} PartitionMember;
+
+typedef struct {
+    Array(PartitionMember) members; // its own come first
+    size_t instruction_count;
+} Partition;
+
+typedef struct {
+    Build *build;
+    Arena *arena;
+    Array(Node) nodes;
+    Map node_numbers; // from the hash of a name, plus one
+    Array(Partition) partitions;
+} Partitioning;
+
+static const CodeFunction *function_of(const Node *node) {
+    return node->place.placed->function;
+}
+
+static uint64_t name_hash(Text name, uint64_t seed) {
+    return hash_bytes(name.bytes, name.size, seed) | 1;
+}
+
+// Where the name's number is kept: 0 there if it is not a function's.
+static uint64_t *node_number(Partitioning *plan, Text name) {
+    for (uint64_t seed = 0;; seed++) {
+        uint64_t *number = map_slot(plan->arena, &plan->node_numbers, name_hash(name, seed));
+        if (!*number || text_equal(function_of(&plan->nodes.items[*number - 1])->name, name)) return number;
+    }
+}
+
+static Node *node_named(Partitioning *plan, Text name) {
+    uint64_t number = *node_number(plan, name);
+    return number ? &plan->nodes.items[number - 1] : NULL;
+}
+
+static void export(Partitioning *plan, Text name) {
+    Node *node = node_named(plan, name);
+    if (node) node->is_exported = true;
+}
+
+static void collect_nodes(Partitioning *plan) {
+    const CodeProgram *program = plan->build->program;
+    FOR_EACH (file, program->files) {
+        FOR_EACH (placed, file->functions) {
+            ARRAY_PUSH(plan->arena, &plan->nodes, (Node){.place = {file, placed}});
+            *node_number(plan, placed->function->name) = plan->nodes.count;
+        }
+    }
+    export(plan, program->start);
+    export(plan, program->panic);
+    FOR_EACH (file, program->files) {
+        FOR_EACH (placed, file->data) {
+            FOR_EACH (relocation, placed->data->relocations) export(plan, relocation->symbol);
+        }
+    }
+}
+
+static bool ends_after(const Partition *partition, Text name) {
+    if (partition->instruction_count >= MOST_INSTRUCTIONS || partition->members.count >= MOST_FUNCTIONS) return true;
+    return partition->instruction_count >= FEWEST_INSTRUCTIONS && (name_hash(name, 0) >> 1) % NAMES_PER_CUT == 0;
+}
+
+static void cut_partitions(Partitioning *plan) {
+    Partition open = {0};
+    FOR_EACH (node, plan->nodes) {
+        node->partition = plan->partitions.count;
+        ARRAY_PUSH(plan->arena, &open.members, (PartitionMember){node, IMPORT_INSTRUCTIONS});
+        open.instruction_count += function_of(node)->ir.code.count;
+        if (!ends_after(&open, function_of(node)->name)) continue;
+        ARRAY_PUSH(plan->arena, &plan->partitions, open);
+        open = (Partition){0};
+    }
+    if (open.members.count) ARRAY_PUSH(plan->arena, &plan->partitions, open);
+}
+
+static void add_imports(Partitioning *plan, size_t number) {
+    Partition *partition = &plan->partitions.items[number];
+    for (size_t i = 0; i < partition->members.count; i++) {
+        PartitionMember member = partition->members.items[i];
+        FOR_EACH (symbol, function_of(member.node)->symbols) {
+            Node *used = node_named(plan, symbol->name);
+            if (!used || used->partition == number) continue;
+            used->is_exported = true;
+            if (used->last_importer == number + 1 || function_of(used)->ir.code.count > member.import_limit) continue;
+            used->last_importer = number + 1;
+            ARRAY_PUSH(plan->arena, &partition->members, (PartitionMember){used, member.import_limit / 2});
+        }
+    }
+}
+
+static MemberRole role_in(const Node *node, size_t partition) {
+    if (node->partition != partition) return MEMBER_IMPORTED;
+    return node->is_exported ? MEMBER_EXPORTED : MEMBER_INTERNAL;
+}
+
+static void plan_partition(Partitioning *plan, size_t number) {
+    Build *build = plan->build;
+    const Partition *partition = &plan->partitions.items[number];
+    CacheKey code_key = {.identity = build->code_options};
+    CacheKey unit_key = {.identity = build->unit_options};
+    FINGERPRINT_VALUE(&unit_key.identity, number);
+    Array(Place) places = {0};
+    FOR_EACH (member, partition->members) {
+        Place place = member->node->place;
+        MemberRole role = role_in(member->node, number);
+        FINGERPRINT_VALUE(&code_key.identity, place.placed->function->fingerprint);
+        FINGERPRINT_VALUE(&code_key.identity, role);
+        FINGERPRINT_VALUE(&unit_key.version, place.placed->first_line);
+        FINGERPRINT_VALUE(&unit_key.version, place.file->in_library);
+        fingerprint_add(&unit_key.version, place.file->path.bytes, place.file->path.size);
+        ARRAY_PUSH(plan->arena, &places, place);
+    }
+    FINGERPRINT_VALUE(&unit_key.version, code_key.identity);
+    LinkUnit *unit = build_add_unit(build, unit_key);
+    if (link_recall(&build->link, unit)) return;
+
+    build_reserve_code(build, unit, 1);
+    PlacedCode *code = unit->code.items;
+    *code = (PlacedCode){cache_find(build->link.cache, code_key), places.items};
+    if (code->packed) return;
+    Batch *batch = build_add_batch(build);
+    ARRAY_PUSH(plan->arena, &batch->destinations, (Destination){code_key, &code->packed});
+    FOR_EACH (member, partition->members) {
+        batch_add_member(build, batch, (Member){function_of(member->node), role_in(member->node, number)});
+    }
+}
+
+void build_plan_release(Build *build) {
+    Partitioning plan = {.build = build, .arena = build->link.arena};
+    collect_nodes(&plan);
+    cut_partitions(&plan);
+    for (size_t i = 0; i < plan.partitions.count; i++) add_imports(&plan, i);
+    for (size_t i = 0; i < plan.partitions.count; i++) plan_partition(&plan, i);
+    FOR_EACH (file, build->program->files) {
+        if (file->data.count) build_add_file(build, file);
+    }
+}
