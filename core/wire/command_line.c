@@ -162,7 +162,8 @@ static uint64_t read_number(Parser *parser, Option option, uint64_t otherwise) {
 
 static const Platform *read_platform(Parser *parser) {
     const char *name = parser->values[OPTION_TARGET];
-    const Platform *platform = name ? platform_named(text_of(name)) : platform_host();
+    if (!name) return platform_host();
+    const Platform *platform = platform_named(text_of(name));
     if (platform) return platform;
     Nearest nearest = {.wanted = text_of(name)};
     TextBuffer all = {.arena = parser->arena};

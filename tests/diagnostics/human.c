@@ -54,7 +54,7 @@ Test(human, aligns_the_marker_under_tabs_wide_and_combining_characters) {
 }
 
 Test(human, replaces_what_a_terminal_cannot_show) {
-    cr_assert_str_eq(excerpt_of("\a\u202E\xC3 «\xFF»"), ":1:5\n  |\n1 | ␇�� �\n  |     ^\n");
+    cr_assert_str_eq(excerpt_of("\a\u2028\xC3 «\xFF»"), ":1:5\n  |\n1 | ␇�� �\n  |     ^\n");
 }
 
 Test(human, hides_the_byte_order_mark_and_carriage_return) {
