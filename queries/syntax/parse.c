@@ -1,0 +1,51 @@
+#include "queries/syntax/parser/items.h"
+
+// The nodes that repeating a type or attributes for several variables may add, so that memory stays linear.
+enum { PASTED_NODES_PER_FILE = 1 << 20, PASTED_NODES_PER_TOKEN = 16 };
+
+static ParsedFile parse_with(Interner *interner, Arena *arena, Text source, void (*rule)(Parser *)) {
+    if (!source.size) source = TEXT("");
+    Arena scratch = {0};
+    ErrorLog log = {.interner = interner, .arena = &scratch};
+    LexedFile lexed = lex_file(&log, source);
+    Parser parser = {.source = source,
+                     .log = &log,
+                     .scratch = &scratch,
+                     .arena = arena,
+                     .token = lexed.tokens.items,
+                     .member_start = lexed.tokens.items,
+                     .lexer_errors = log.errors.count,
+                     .paste_budget = PASTED_NODES_PER_FILE + lexed.tokens.count * PASTED_NODES_PER_TOKEN};
+    for (size_t index = 0; index < TOKEN_LOOKAHEAD; index++) parser.halt_tokens[index].flags = TOKEN_STARTS_LINE;
+    rule(&parser);
+
+    ParsedFile file = {
+        .items = {arena_copy(arena, parser.items.items, parser.items.count * sizeof(ParsedItem)), parser.items.count},
+        .line_starts = {arena_copy(arena, lexed.line_starts.items, lexed.line_starts.count * sizeof(uint32_t)),
+                        lexed.line_starts.count},
+    };
+    error_log_finish(&log, arena, &file);
+    arena_free(&scratch);
+    return file;
+}
+
+ParsedFile parse_file(Interner *interner, Arena *arena, Text source) {
+    return parse_with(interner, arena, source, parse_items);
+}
+
+static void parse_whole_expression(Parser *parser) {
+    parse_expression(parser);
+    if (!parser_at(parser, TOKEN_END)) parser_expected(parser, "the end of the expression", NULL);
+}
+
+static void parse_expression_item(Parser *parser) {
+    Item item = item_begin(parser, NO_ITEM);
+    builder_push_blank(parser, NODE_LIST);
+    builder_push_blank(parser, NODE_ABSENT);
+    builder_push_blank(parser, NODE_LIST);
+    item_finish_with_body(parser, &item, ITEM_EXPRESSION, 0, parse_whole_expression);
+}
+
+ParsedFile parse_expression_text(Interner *interner, Arena *arena, Text source) {
+    return parse_with(interner, arena, source, parse_expression_item);
+}
