@@ -123,6 +123,15 @@ static void select_bulk(Compiler *compiler, const IrInstruction *instruction) {
     compiler_emit_unlinked(compiler, bulk);
 }
 
+static void select_allocate(Compiler *compiler, const IrInstruction *instruction) {
+    if (cells_of(scalar_of(compiler, instruction->a)) > 1) {
+        compiler_emit_replay(compiler);
+        return;
+    }
+    Instruction allocate = {.op = OP_ALLOCATE, .high = instruction->type.hash};
+    compiler_emit_unlinked(compiler, with_cells(compiler, allocate, instruction->a));
+}
+
 // Its result is the same every time, so linking makes it a constant.
 static void select_answer(Compiler *compiler, const IrInstruction *instruction) {
     unsigned cells = cells_of(scalar_of(compiler, instruction->r));
@@ -177,11 +186,13 @@ void compiler_select(Compiler *compiler, const IrInstruction *instruction) {
     case IR_COPY:
     case IR_ZERO: select_bulk(compiler, instruction); break;
     case IR_STATIC ... IR_SIZE_OF: select_answer(compiler, instruction); break;
+    case IR_ALLOCATE: select_allocate(compiler, instruction); break;
+    case IR_FREE:
+        compiler_emit(compiler, (Instruction){.op = OP_FREE, .a = compiler_operand(compiler, instruction->a)});
+        break;
     case IR_CALL:
     case IR_CALL_POINTER: select_call(compiler, instruction); break;
     case IR_RETURN: select_return(compiler, instruction); break;
-    case IR_ALLOCATE:
-    case IR_FREE:
     case IR_SYSTEM_CALL:
     case IR_FORBID:
     case IR_PANIC:

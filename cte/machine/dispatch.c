@@ -83,6 +83,13 @@ void dispatch_run(Evaluation *evaluation) {
     } NEXT();
 
     do_RESERVE: OUTSIDE(memory_reserve(evaluation, &A, at->k)); NEXT();
+    do_ALLOCATE: {
+        uint64_t size;
+        REQUIRE((int64_t)A >= 0 && !__builtin_mul_overflow(A, at->k, &size));
+        OUTSIDE(Pointer pointer = memory_allocate(evaluation, STORAGE_ALLOCATED, (TypeId){at->high}, size));
+        KEEP_POINTER();
+    } NEXT();
+    do_FREE: OUTSIDE(memory_free(evaluation, POINTER_AT(at->a, 0))); NEXT();
     do_COPY:
     do_COPY_MANY: {
         uint64_t size = at->k;

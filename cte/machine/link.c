@@ -79,6 +79,7 @@ static bool link_replayed(Evaluation *evaluation, const Origin *origin, Instruct
         instruction->k =
             host_layout(evaluation, evaluation->call->routine->function->registers.items[source->a].type)->size;
         return true;
+    case IR_ALLOCATE:
     case IR_COPY:
     case IR_ZERO: instruction->k = host_layout(evaluation, source->type)->size; return true;
     default: return link_path(evaluation, origin, instruction);

@@ -20,7 +20,7 @@ void memory_destroy(Memory *memory) {
     free(memory->objects);
 }
 
-static Object *add_entry(Evaluation *evaluation) {
+static __attribute__((noinline)) Object *add_entry(Evaluation *evaluation) {
     Memory *memory = &evaluation->memory;
     if (memory->count == UINT32_MAX) evaluation_exceed(evaluation, BUDGET_MEMORY);
     size_t capacity = memory->mask + 1;
@@ -34,7 +34,7 @@ static Object *add_entry(Evaluation *evaluation) {
     return object;
 }
 
-static Object *take_entry(Evaluation *evaluation, Storage storage) {
+static inline Object *take_entry(Evaluation *evaluation, Storage storage) {
     Memory *memory = &evaluation->memory;
     Object *object = memory->ended ? &memory->objects[memory->ended] : add_entry(evaluation);
     memory->ended = object->next;
@@ -56,7 +56,8 @@ Pointer memory_new_literal(Evaluation *evaluation, const uint8_t *bytes, uint64_
     return (Pointer){object->handle, 0};
 }
 
-static Object *new_storage(Evaluation *evaluation, Storage storage, uint64_t size) {
+static inline __attribute__((always_inline)) Object *new_storage(Evaluation *evaluation, Storage storage,
+                                                                 uint64_t size) {
     // The result has a budget of its own.
     if (storage != STORAGE_RESULT) {
         evaluation_charge_memory(evaluation, size > UINT64_MAX - OBJECT_OVERHEAD ? size : size + OBJECT_OVERHEAD);

@@ -1,0 +1,1 @@
+secd_tests(cte secd_cte)
