@@ -53,6 +53,7 @@ typedef struct {
     Goal goal;
     Text entry; // the file that is the entry module, or the directory whose files are
     bool entry_is_directory;
+    bool entry_in_library; // checks a module of the library whole, rather than as far as a program reaches
     const Platform *platform;
     bool unchecked;
     uint64_t budgets[BUDGET_COUNT];

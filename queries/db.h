@@ -21,6 +21,9 @@ struct Db {
     const Platform *platform;
     const CompilerRequest *request; // for inputs only
     uint64_t cte_steps;
+
+    bool edited;         // since the last request
+    size_t edited_bytes; // what the database grew by in requests that followed an edit
 };
 
 typedef enum {

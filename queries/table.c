@@ -1,12 +1,17 @@
 // Turns queries.def into the engine's table and into each query's accessors.
 #include "queries/db.h"
 
+#include "queries/analysis/analysis.h"
+#include "queries/ir/instance_ir.h"
+#include "queries/layout/modifiers.h"
 #include "queries/plan/plan.h"
+#include "queries/report/findings.h"
 #include "queries/resolve/names.h"
 #include "queries/source/items.h"
 #include "queries/types/body.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
+#include "queries/values/materialize.h"
 
 // Summaries that are solved over many bodies settle after the bodies, and the whole program after those.
 enum { LAYER_SOURCE, LAYER_SYNTAX, LAYER_NAMES, LAYER_SEMANTICS, LAYER_PROGRAM };

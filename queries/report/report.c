@@ -25,6 +25,10 @@ void report_gap(Db *db, Site site, const char *construct) {
     report_note(db, "this is a gap in the compiler; the program may well be valid");
 }
 
+void report_failure(Db *db) {
+    engine_note(db->engine, &(Record){.kind = RECORD_FAILURE}, sizeof(Record));
+}
+
 void report_label(Db *db, const char *format, ...) {
     STORE(RECORD_REMARK, REMARK_LABEL, (Site){0});
 }

@@ -3,7 +3,7 @@
 
 #include "queries/source/items.h"
 
-typedef enum { RECORD_DIAGNOSTIC, RECORD_REMARK } RecordKind;
+typedef enum { RECORD_DIAGNOSTIC, RECORD_REMARK, RECORD_FAILURE } RecordKind;
 
 // A query's notes are a run of these: a diagnostic, then its remarks, and so on.
 HASHED_BEGIN
@@ -22,6 +22,9 @@ void report_va(Db *db, DiagnosticCode code, Site site, const char *format, va_li
     __attribute__((format(printf, 4, 0)));
 // Valid Sec that this compiler cannot handle. `construct` completes "... is not implemented yet".
 void report_gap(Db *db, Site site, const char *construct);
+
+// Says that the running query failed for a cause that is reported elsewhere, so that some error must be shown.
+void report_failure(Db *db);
 
 // These add to the diagnostic that the running query reported last.
 void report_label(Db *db, const char *format, ...) FORMATTED(2);

@@ -4,6 +4,7 @@
 #include "queries/types/body.h"
 
 // The value of a static or an INSTANCE_REQUIRED that is not generic. It reports a failed evaluation.
+// Its strings have no owner, and each points to a literal that holds just its text.
 DECLARE_QUERY(static_value, InstanceId, Value);
 void value_fingerprint(Fingerprint *sum, const Value *value);
 
@@ -13,3 +14,20 @@ bool value_integer(Db *db, InstanceId instance, Integer *integer);
 // Adopts everything that can be said about a required expression: its evaluation, unless it is generic, whether a
 // static can be stored, and the rules that later queries apply to its typed tree.
 void values_adopt_required(Db *db, InstanceId instance);
+
+// What is known of a value without checking or evaluating anything. Texts are in scratch memory.
+Requirement value_requirement(Db *db, InstanceId instance);
+// Its initializer or other required expression.
+Site value_site(Db *db, InstanceId instance);
+const char *value_name(Db *db, InstanceId instance);
+// "the initializer of `Table`", "an extent in `Frame`"
+const char *value_role(Db *db, InstanceId instance);
+
+typedef Span(InstanceId) InstanceList;
+
+// The user's functions that are running when the evaluation of a failed value stops, outermost first.
+DECLARE_QUERY(calls_to_failure, InstanceId, InstanceList);
+void instance_list_fingerprint(Fingerprint *sum, const InstanceList *list);
+
+// The value as Sec source would spell it.
+DECLARE_QUERY(value_text, InstanceId, Symbol);

@@ -1,0 +1,244 @@
+// Databases and requests. A request reads queries and turns their results into an answer; it stores nothing itself.
+#include "queries/compiler.h"
+
+#include "queries/analysis/analysis.h"
+#include "queries/plan/plan.h"
+#include "queries/report/printing.h"
+#include "queries/values/values.h"
+
+#include <stdlib.h>
+
+// Below this, starting afresh saves too little to pay for the cold request that follows.
+#define LEAST_GARBAGE ((size_t)64 << 20)
+
+Db *compiler_create(SourceHost host) {
+    Db *db = heap_zeroed(1, sizeof *db);
+    db->host = host;
+    db->engine = db_create_engine(db);
+    db->bytecode = cte_cache_create();
+    for (CoreType core = CORE_NONE + 1; core < CORE_COUNT; core++) {
+        db->core_names[core] = db_symbol(db, text_of(core_declared_name(core)));
+    }
+    return db;
+}
+
+void compiler_destroy(Db *db) {
+    engine_destroy(db->engine);
+    cte_cache_destroy(db->bytecode);
+    interner_free(&db->interner);
+    free(db);
+}
+
+static void invalidate(Db *db, QueryRef input) {
+    engine_invalidate(db->engine, (unsigned)input.query, input.key);
+}
+
+void compiler_invalidate(Db *db, SourcePath path) {
+    FileId file = file_id(db, path.in_library ? ORIGIN_LIBRARY : ORIGIN_WORKSPACE, path.path);
+    invalidate(db, file_text_ref(db, file));
+    invalidate(db, directory_listing_ref(db, file));
+    db->edited = true;
+}
+
+size_t compiler_bytes_held(const Db *db) {
+    return engine_bytes_held(db->engine) + db->interner.bytes_held + cte_cache_bytes_held(db->bytecode);
+}
+
+bool compiler_is_mostly_garbage(const Db *db) {
+    return db->edited_bytes > LEAST_GARBAGE && db->edited_bytes > compiler_bytes_held(db) / 2;
+}
+
+typedef struct {
+    Printing printing;
+    const CompilerRequest *request;
+    CompilerAnswer *answer;
+} Answering;
+
+static bool has_errors(const Printing *printing) {
+    return diagnostics_count(printing->diagnostics, SEVERITY_ERROR) > 0;
+}
+
+static bool has_library(Printing *printing) {
+    if (module_files(printing->db, module_core(printing->db))->count) return true;
+    diagnostics_add_unplaced(printing->arena, printing->diagnostics, DIAG_NO_LIBRARY,
+                             "the standard library is missing: its module `core` has no source");
+    diagnostics_add_help(printing->arena, printing->diagnostics, "install the compiler again, with its `stdlib`");
+    return false;
+}
+
+static bool has_entry(Printing *printing) {
+    Db *db = printing->db;
+    const Plan *plan = plan_current(db);
+    int cause =
+        plan->entry_is_directory ? directory_listing(db, plan->entry)->error : file_text(db, plan->entry)->error;
+    Symbol path = file_of(db, plan->entry)->path;
+    const char *name = path.hash ? db_spelling(db, path) : ".";
+    if (cause) {
+        diagnostics_add_unplaced(printing->arena, printing->diagnostics, DIAG_UNREADABLE_FILE, "cannot read `%s`: %s",
+                                 name, strerror(cause));
+    } else if (!module_files(db, module_entry(db))->count) {
+        diagnostics_add_unplaced(printing->arena, printing->diagnostics, DIAG_NO_SOURCE,
+                                 "the directory `%s` has no `.sec` file to compile", name);
+        diagnostics_add_help(printing->arena, printing->diagnostics,
+                             "name a source file, or the directory that holds the entry module");
+    }
+    return !has_errors(printing);
+}
+
+static FileId expression_file(Db *db) {
+    return file_id(db, ORIGIN_EXPRESSION, db->request->expression);
+}
+
+static bool sources_are_sound(Printing *printing) {
+    Db *db = printing->db;
+    if (!has_entry(printing) || !has_library(printing)) return false;
+    const ModuleList *modules = program_modules(db, module_entry(db));
+    FOR_EACH (module, *modules) print_source_errors(printing, *module);
+    if (db->request->goal == GOAL_EVALUATE) print_file_errors(printing, expression_file(db));
+    return !has_errors(printing);
+}
+
+// Only what a program reaches of the library is checked, and a fault there may lie in what that depends on.
+static void print_library_errors(Printing *printing, FileId directory) {
+    Db *db = printing->db;
+    ModuleId module = {directory.hash};
+    if (!print_source_errors(printing, module)) {
+        Gathering gathering = {.db = db};
+        gather_findings(&gathering, module_findings(db, module));
+        print_findings(printing, &gathering);
+    }
+    const Listing *listing = directory_listing(db, directory);
+    FOR_EACH (entry, listing->entries) {
+        if (!entry->is_directory) continue;
+        print_library_errors(printing, file_in_directory(db, directory, db_text(db, entry->name)));
+    }
+}
+
+// Prints what was gathered, and says whether all is well. A failure never passes without an error.
+static bool conclude(Printing *printing, const Gathering *gathering) {
+    print_findings(printing, gathering);
+    bool something_failed = false;
+    FOR_EACH (finding, gathering->found) something_failed |= finding->kind != FINDING_REPORT;
+    if (something_failed && !has_errors(printing)) {
+        print_library_errors(printing, file_id(printing->db, ORIGIN_LIBRARY, TEXT("")));
+        if (!has_errors(printing)) INVARIANT_FAIL("a part of the program failed, and nothing says why");
+    }
+    return !has_errors(printing);
+}
+
+static bool check_query(Printing *printing, QueryRef query) {
+    Gathering gathering = {.db = printing->db};
+    gather_query(&gathering, query);
+    return conclude(printing, &gathering);
+}
+
+static bool check_findings(Printing *printing, const Findings *findings) {
+    Gathering gathering = {.db = printing->db};
+    gather_findings(&gathering, findings);
+    return conclude(printing, &gathering);
+}
+
+static void evaluate(Answering *answering) {
+    Printing *printing = &answering->printing;
+    Db *db = printing->db;
+    const ItemList *items = file_items(db, expression_file(db));
+    INVARIANT(items->count == 1);
+    if (!check_findings(printing, subject_findings(db, (Subject){SUBJECT_ITEM, items->items[0].hash}))) return;
+    InstanceId value = instance_of_item(db, items->items[0], NO_TYPES);
+    if (!check_query(printing, value_text_ref(db, value))) return;
+    answering->answer->text = db_text(db, *value_text(db, value));
+}
+
+static void emit_ir(Answering *answering) {
+    Db *db = answering->printing.db;
+    if (!check_query(&answering->printing, program_ir_text_ref(db, module_entry(db)))) return;
+    answering->answer->text = db_text(db, *program_ir_text(db, module_entry(db)));
+}
+
+static void build_program(Answering *answering) {
+    Printing *printing = &answering->printing;
+    Db *db = printing->db;
+    if (!check_query(printing, entry_point_ref(db, module_entry(db)))) return;
+    if (!check_query(printing, live_set_ref(db, module_entry(db)))) return;
+    answering->answer->program = analysis_program(db, printing->arena);
+}
+
+static void answer_request(void *argument) {
+    Answering *answering = argument;
+    Printing *printing = &answering->printing;
+    Db *db = printing->db;
+    if (!sources_are_sound(printing) || !check_findings(printing, program_findings(db, module_entry(db)))) return;
+    switch (answering->request->goal) {
+    case GOAL_CHECK: break;
+    case GOAL_EVALUATE: evaluate(answering); break;
+    case GOAL_EMIT_IR: emit_ir(answering); break;
+    case GOAL_PROGRAM: build_program(answering); break;
+    }
+}
+
+static bool is_input(QueryId query) {
+    static const QueryKind KINDS[] = {
+#define QUERY(name, Key, Result, kind, layer, fingerprint) QUERY_##kind,
+#include "queries/queries.def"
+#undef QUERY
+    };
+    return KINDS[query] == QUERY_INPUT;
+}
+
+static CompilerStats count_work(const Db *db, Arena *arena) {
+    CompilerStats stats = {
+        .files_parsed = engine_counts(db->engine, QUERY_file_syntax).executed,
+        .bodies_checked = engine_counts(db->engine, QUERY_checked_body).executed,
+        .values_evaluated = engine_counts(db->engine, QUERY_static_value).executed,
+        .cte_steps = db->cte_steps,
+    };
+    QueryStats *by_query = ARENA_NEW(arena, QueryStats, QUERY_COUNT);
+    for (QueryId query = 0; query < QUERY_COUNT; query++) {
+        if (is_input(query)) continue;
+        QueryCounts counts = engine_counts(db->engine, query);
+        stats.queries_executed += counts.executed;
+        stats.queries_reused += counts.reused;
+        by_query[stats.by_query.count++] =
+            (QueryStats){db_query_name(query), counts.executed, counts.reused, counts.nanoseconds};
+    }
+    stats.by_query.items = by_query;
+    return stats;
+}
+
+static void enter_request(Db *db, const CompilerRequest *request) {
+    db->request = request;
+    db->cte_steps = 0;
+    plan_enter(db,
+               (Plan){
+                   .entry = file_id(db, request->entry_in_library ? ORIGIN_LIBRARY : ORIGIN_WORKSPACE, request->entry),
+                   .entry_is_directory = request->entry_is_directory,
+                   .platform = (uint16_t)platform_index(request->platform),
+                   .unchecked = request->unchecked,
+               });
+    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) invalidate(db, plan_budget_ref(db, budget));
+    engine_set_timing(db->engine, request->timed);
+}
+
+CompilerAnswer compiler_answer(Db *db, const CompilerRequest *request, Arena *arena) {
+    size_t held_before = compiler_bytes_held(db);
+    enter_request(db, request);
+    CompilerAnswer answer = {0};
+    Answering answering = {{.db = db, .arena = arena, .diagnostics = &answer.diagnostics}, request, &answer};
+    switch (engine_run(db->engine, db->plan.hash, request->cancelled, answer_request, &answering)) {
+    case ENGINE_FINISHED: diagnostics_sort(&answer.diagnostics); break;
+    case ENGINE_CANCELLED: answer = (CompilerAnswer){.cancelled = true}; break;
+    case ENGINE_BROKEN:
+        answer = (CompilerAnswer){.broken = true};
+        diagnostics_add_unplaced(arena, &answer.diagnostics, DIAG_INVARIANT_FAILURE, "internal error: %s",
+                                 engine_breakage(db->engine));
+        diagnostics_add_help(arena, &answer.diagnostics,
+                             "this is a bug in the compiler; please report it with the program and the command");
+        break;
+    }
+    answer.stats = count_work(db, arena);
+    size_t held = compiler_bytes_held(db);
+    if (db->edited && held > held_before) db->edited_bytes += held - held_before;
+    db->edited = false;
+    db->request = NULL;
+    return answer;
+}

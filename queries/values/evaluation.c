@@ -1,0 +1,205 @@
+// The evaluator's host: each of its questions is a query.
+#include "queries/values/evaluation.h"
+
+#include "queries/ir/instance_ir.h"
+#include "queries/layout/layout.h"
+#include "queries/plan/plan.h"
+#include "queries/report/depth.h"
+#include "queries/types/declared.h"
+#include "queries/types/signature.h"
+
+// What evaluation_call makes up. No interned id is this small.
+enum { MADE_CALLER = 1, MADE_RECEIVER };
+
+typedef struct {
+    Db *db;
+    CteHost callbacks;
+    TypeId kept_type; // none if the value is not to be kept
+    Outcome outcome;
+    IrFunction caller;
+    Value receiver;
+} Host;
+
+static const IrFunction *give_function(void *context, InstanceId function, Fingerprint *fingerprint) {
+    static const IrFunction INVALID = {0};
+    Host *host = context;
+    *fingerprint = (Fingerprint){0};
+    if (function.hash == MADE_CALLER) {
+        ir_fingerprint(fingerprint, &host->caller);
+        return &host->caller;
+    }
+    const InstanceIr *ir = instance_is_too_deep(host->db, function) ? NULL : instance_ir(host->db, function);
+    if (!ir || !ir->function.code.count) {
+        host->outcome.failed_function = function;
+        return &INVALID;
+    }
+    *fingerprint = ir->fingerprint;
+    return &ir->function;
+}
+
+static CteStatic give_static(void *context, InstanceId instance) {
+    static const Value UNREAD = {0};
+    Host *host = context;
+    if (instance.hash == MADE_RECEIVER) return (CteStatic){.value = &host->receiver};
+    if (value_requirement(host->db, instance) == REQUIRED_MUTABLE_STATIC) return (CteStatic){&UNREAD, true};
+    const Value *value = instance_is_too_deep(host->db, instance) ? &UNREAD : static_value(host->db, instance);
+    if (!value->type.hash) host->outcome.failed_static = instance;
+    return (CteStatic){.value = value};
+}
+
+static const Layout *give_layout(Host *host, TypeId type, bool for_evaluator) {
+    const Layout *layout = (for_evaluator ? evaluator_layout : target_layout)(host->db, type);
+    if (layout->kind == LAYOUT_FAILED) {
+        host->outcome.failed_type = type;
+        host->outcome.failed_for_evaluator = for_evaluator;
+    }
+    return layout;
+}
+
+static const Layout *give_evaluator_layout(void *context, TypeId type) {
+    return give_layout(context, type, true);
+}
+
+static const Layout *give_target_layout(void *context, TypeId type) {
+    return give_layout(context, type, false);
+}
+
+// A value without pointers is canonical as it stands, so a large table is never copied.
+static void *give_memory(void *context, size_t size) {
+    Host *host = context;
+    Db *db = host->db;
+    host->outcome.is_kept = host->kept_type.hash && !evaluator_layout(db, host->kept_type)->has_pointers;
+    return host->outcome.is_kept && size ? engine_keep(db->engine, NULL, size) : arena_alloc(db_scratch(db), size);
+}
+
+static void poll(void *context, uint64_t steps) {
+    (void)steps;
+    engine_poll(((Host *)context)->db->engine);
+}
+
+static void release_evaluation(void *evaluation) {
+    cte_destroy(evaluation);
+}
+
+static Host *create_host(Db *db) {
+    Host *host = ARENA_NEW(db_scratch(db), Host, 1);
+    host->db = db;
+    host->callbacks =
+        (CteHost){host, give_function, give_static, give_evaluator_layout, give_target_layout, give_memory, poll};
+    return host;
+}
+
+static Evaluation *create_evaluation(Host *host, const uint64_t budgets[BUDGET_COUNT]) {
+    Db *db = host->db;
+    Evaluation *evaluation = cte_create(db->bytecode, &host->callbacks, db->platform->pointer_bits, budgets);
+    engine_defer(db->engine, release_evaluation, evaluation);
+    return evaluation;
+}
+
+Outcome evaluation_run(Db *db, InstanceId instance, TypeId type, bool keep) {
+    uint64_t budgets[BUDGET_COUNT];
+    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) budgets[budget] = *plan_budget(db, budget);
+    Host *host = create_host(db);
+    if (keep) host->kept_type = type;
+    host->outcome.result = cte_evaluate(create_evaluation(host, budgets), instance, type);
+    db->cte_steps += host->outcome.result.steps;
+    return host->outcome;
+}
+
+// fn(result) { copy = receiver; method(result, copy) }
+static IrFunction make_caller(Db *db, InstanceId method, TypeId receiver) {
+    enum { RESULT = 1, SOURCE, COPY, LOADED };
+    Scalar scalar = type_scalar(db, receiver);
+    bool by_value = scalar && (item_signature(db, instance_of(db, method)->item)->flags & SIGNATURE_SELF_BY_VALUE);
+    const IrRegister registers[] = {
+        [RESULT] = {.kind = REGISTER_TEMPORARY, .scalar = SCALAR_POINTER, .is_aggregate = true},
+        [SOURCE] = {.kind = REGISTER_TEMPORARY, .scalar = SCALAR_POINTER},
+        [COPY] = {.kind = REGISTER_SLOT, .scalar = SCALAR_POINTER, .type = receiver},
+        [LOADED] = {.kind = REGISTER_TEMPORARY, .scalar = by_value ? scalar : SCALAR_POINTER},
+    };
+    const IrReg arguments[] = {RESULT, LOADED};
+    const IrInstruction code[] = {
+        {.op = IR_LABEL},
+        {.op = IR_RESERVE, .a = COPY},
+        {.op = IR_STATIC, .r = SOURCE, .instance = {MADE_RECEIVER}},
+        {.op = IR_COPY, .a = COPY, .b = SOURCE, .type = receiver},
+        {.op = by_value ? IR_LOAD : IR_MOVE, .r = LOADED, .a = COPY},
+        {.op = IR_CALL, .b = COUNT_OF(arguments), .instance = method},
+        {.op = IR_RETURN},
+    };
+    Arena *scratch = db_scratch(db);
+    return (IrFunction){
+        .parameter_count = 1,
+        .label_count = 1,
+        .registers = {arena_copy(scratch, registers, sizeof registers), COUNT_OF(registers)},
+        .code = {arena_copy(scratch, code, sizeof code), COUNT_OF(code)},
+        .arguments = {arena_copy(scratch, arguments, sizeof arguments), COUNT_OF(arguments)},
+    };
+}
+
+Outcome evaluation_call(Db *db, InstanceId method, TypeId receiver, const void *bytes) {
+    // The user's budgets are for the user's code.
+    static const uint64_t BUDGETS[BUDGET_COUNT] = {100000000, 1000, 64 << 20, 64 << 20};
+    Host *host = create_host(db);
+    ValueObject object = {OBJECT_RESULT, receiver, 0, evaluator_layout(db, receiver)->size};
+    host->receiver = (Value){receiver, {bytes, object.size}, {&object, 1}, {0}};
+    host->caller = make_caller(db, method, receiver);
+    TypeId result = item_signature(db, instance_of(db, method)->item)->result;
+    result = type_substitute(db, result, instance_arguments(db, method));
+    host->outcome.result = cte_evaluate(create_evaluation(host, BUDGETS), (InstanceId){MADE_CALLER}, result);
+    return host->outcome;
+}
+
+// None if the value is ill-typed.
+static TypeId value_type(Db *db, InstanceId instance) {
+    Body body = body_of(db, instance);
+    return body_is_valid(&body) ? type_substitute(db, body.result, instance_arguments(db, instance)) : (TypeId){0};
+}
+
+Value compute_static_value(Db *db, InstanceId key) {
+    TypeId type = value_type(db, key);
+    Outcome outcome = {.result.status = CTE_DEPENDENCY_FAILED, .failed_function = key};
+    if (type.hash) outcome = evaluation_run(db, key, type, true);
+    if (outcome.result.status == CTE_OK) {
+        return outcome.is_kept ? outcome.result.value : value_keep_canonical(db, &outcome.result.value);
+    }
+    if (value_requirement(db, key) != REQUIRED_QUIETLY) evaluation_report(db, key, &outcome);
+    return (Value){0};
+}
+
+void value_fingerprint(Fingerprint *sum, const Value *value) {
+    FINGERPRINT_VALUE(sum, value->type);
+    FINGERPRINT_SPAN(sum, value->bytes);
+    FINGERPRINT_SPAN(sum, value->objects);
+    FINGERPRINT_SPAN(sum, value->links);
+}
+
+bool value_integer(Db *db, InstanceId instance, Integer *integer) {
+    if (!instance.hash) return false;
+    const Value *value = static_value(db, instance);
+    if (!value->type.hash) return false;
+    Scalar scalar = type_scalar(db, value->type);
+    INVARIANT(scalar == SCALAR_BOOL || scalar_is_integer(scalar));
+    *integer = integer_from_bytes(value->bytes.items, scalar == SCALAR_BOOL ? SCALAR_U8 : scalar);
+    return true;
+}
+
+// A member of a cycle is unwound before it can say where it was. Evaluated again, it stops at the same place.
+InstanceList compute_calls_to_failure(Db *db, InstanceId key) {
+    TypeId type = value_type(db, key);
+    if (!type.hash) return (InstanceList){0};
+    Outcome outcome = evaluation_run(db, key, type, false);
+    Array(InstanceId) calls = {0};
+    for (size_t i = 1; i < outcome.result.frames.count; i++) {
+        InstanceId function = outcome.result.frames.items[i].function;
+        const Instance *named = instance_of(db, function);
+        if (named->kind == INSTANCE_ITEM && !item_in_library(db, named->item)) PUSH(db, &calls, function);
+    }
+    InstanceList list;
+    KEEP(db, list, calls);
+    return list;
+}
+
+void instance_list_fingerprint(Fingerprint *sum, const InstanceList *list) {
+    FINGERPRINT_SPAN(sum, *list);
+}
