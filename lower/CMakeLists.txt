@@ -7,4 +7,7 @@ target_compile_definitions(secd_lower PRIVATE SECD_LLD="${SECD_LLD}")
 target_link_libraries(secd_lower PRIVATE
   MLIRCAPIIR MLIRCAPILLVM MLIRCAPITarget MLIRCAPIIRDL MLIRCAPIRegisterEverything LLVM stdc++ m)
 # MLIR's C API comes as static archives that name every dialect: LLD drops the unused ones, and is quick about it.
-target_link_options(secd_lower INTERFACE -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld LINKER:--gc-sections)
+# It would also drop Criterion's tests, to which nothing refers, so a program that links Criterion keeps everything.
+set(has_tests $<IN_LIST:PkgConfig::CRITERION,$<TARGET_PROPERTY:LINK_LIBRARIES>>)
+target_link_options(secd_lower INTERFACE
+  -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld $<$<NOT:${has_tests}>:LINKER:--gc-sections>)

@@ -147,18 +147,14 @@ static MlirOperation module_operation(const Toolchain *toolchain) {
     return mlirModuleGetOperation(toolchain->work.builder.module);
 }
 
-static void verify(Toolchain *toolchain) {
+// Function by function, a message can name the one at fault, and the symbol table is not walked a second time.
+static void verify_functions(Toolchain *toolchain) {
     Module *module = &toolchain->work.module;
-    if (mlirOperationVerify(module_operation(toolchain))) return;
-    // Only now is it worth finding out which function is at fault.
-    size_t unplaced = toolchain->messages.size;
     FOR_EACH (function, module->functions) {
         module->current = function->code;
-        toolchain->messages.size = 0;
         require(toolchain, mlirOperationVerify(function->operation), "verification");
     }
-    toolchain->messages.size = unplaced;
-    require(toolchain, false, "verification");
+    module->current = NULL;
 }
 
 static void build_sec_module(Toolchain *toolchain, const ModuleSource *source) {
@@ -168,7 +164,7 @@ static void build_sec_module(Toolchain *toolchain, const ModuleSource *source) {
     toolchain->context_age += source->members.count;
     module_translate(&work->module,
                      data_layout(toolchain, target_machine(toolchain, source->target, source->optimize)));
-    verify(toolchain);
+    verify_functions(toolchain);
 }
 
 static void optimize(Toolchain *toolchain, LLVMTargetMachineRef machine) {
@@ -185,6 +181,9 @@ static void translate_to_llvm(Toolchain *toolchain, const ModuleSource *source) 
     Work *work = &toolchain->work;
     work->translated = mlirTranslateModuleToLLVMIR(module_operation(toolchain), llvm_context(toolchain));
     require(toolchain, work->translated != NULL, "translation to LLVM");
+    // Freed now, its memory is still in the processor's cache, for this and for code generation to use again.
+    mlirModuleDestroy(work->builder.module);
+    work->builder.module = (MlirModule){0};
     if (source->optimize) optimize(toolchain, target_machine(toolchain, source->target, true));
 }
 
@@ -240,7 +239,7 @@ Text toolchain_print(Toolchain *toolchain, const ModuleSource *source, EmitStage
     build_sec_module(toolchain, source);
     if (stage != EMIT_SEC_MLIR) {
         module_rewrite_sec_dialect(&toolchain->work.module);
-        verify(toolchain);
+        require(toolchain, mlirOperationVerify(module_operation(toolchain)), "verification");
     }
     if (stage == EMIT_LLVM) {
         translate_to_llvm(toolchain, source);

@@ -1,5 +1,4 @@
 // Arithmetic, tests and conversions.
-#include "core/base/invariant.h"
 #include "lower/mlir/dialect.h"
 #include "lower/mlir/function.h"
 

@@ -1,7 +1,5 @@
 #include "lower/mlir/builder.h"
 
-#include "core/base/invariant.h"
-
 static MlirStringRef string_ref(Text text) {
     return mlirStringRefCreate(text.bytes, text.size);
 }
@@ -25,19 +23,27 @@ Builder builder_create(MlirContext context, const Target *target, Arena *arena) 
     return builder;
 }
 
-static void add_attributes(const Builder *builder, MlirOperationState *state, const Operation *operation) {
+static MlirIdentifier identifier_for(Builder *builder, const char *name) {
+    size_t slot = (uintptr_t)name % COUNT_OF(builder->recent_names);
+    if (builder->recent_names[slot].name != name) {
+        builder->recent_names[slot].name = name;
+        builder->recent_names[slot].identifier = mlirIdentifierGet(builder->context, string_ref(text_of(name)));
+    }
+    return builder->recent_names[slot].identifier;
+}
+
+static void add_attributes(Builder *builder, MlirOperationState *state, const Operation *operation) {
     MlirNamedAttribute named[COUNT_OF(operation->attributes)];
     intptr_t count = 0;
     for (size_t i = 0; i < COUNT_OF(named) && operation->attributes[i].name; i++) {
         const Attribute *attribute = &operation->attributes[i];
         if (!attribute->value.ptr) continue;
-        MlirIdentifier name = mlirIdentifierGet(builder->context, string_ref(text_of(attribute->name)));
-        named[count++] = (MlirNamedAttribute){name, attribute->value};
+        named[count++] = (MlirNamedAttribute){identifier_for(builder, attribute->name), attribute->value};
     }
     if (count) mlirOperationStateAddAttributes(state, count, named);
 }
 
-static MlirOperation append_operation(const Builder *builder, MlirBlock block, const Operation *operation) {
+static MlirOperation create_operation(Builder *builder, const Operation *operation) {
     MlirOperationState state = mlirOperationStateGet(string_ref(text_of(operation->name)), builder->location);
     if (operation->result.ptr) mlirOperationStateAddResults(&state, 1, &operation->result);
     size_t count = 0;
@@ -51,17 +57,19 @@ static MlirOperation append_operation(const Builder *builder, MlirBlock block, c
     }
     if (operation->has_region) mlirOperationStateAddOwnedRegions(&state, 1, &(MlirRegion){mlirRegionCreate().ptr});
     add_attributes(builder, &state, operation);
-    MlirOperation made = mlirOperationCreate(&state);
-    mlirBlockAppendOwnedOperation(block, made);
-    return made;
+    return mlirOperationCreate(&state);
 }
 
 MlirOperation build_operation(Builder *builder, const Operation *operation) {
-    return append_operation(builder, builder->block, operation);
+    MlirOperation made = create_operation(builder, operation);
+    mlirBlockInsertOwnedOperationBefore(builder->block, builder->before, made);
+    return made;
 }
 
 MlirOperation build_top_level(Builder *builder, const Operation *operation) {
-    return append_operation(builder, mlirModuleGetBody(builder->module), operation);
+    MlirOperation made = create_operation(builder, operation);
+    mlirBlockAppendOwnedOperation(mlirModuleGetBody(builder->module), made);
+    return made;
 }
 
 MlirBlock build_block(MlirRegion region) {
@@ -83,7 +91,7 @@ MlirAttribute builder_flag(const Builder *builder, bool is_set) {
 }
 
 MlirValue build_constant(Builder *builder, MlirType type, int64_t value) {
-    INVARIANT(type.ptr && mlirTypeIsAInteger(type));
+
     unsigned width = mlirIntegerTypeGetWidth(type);
     if (width > 64)
         return build_resize(builder, build_constant(builder, builder->types[SCALAR_I64], value), true, type);
@@ -101,7 +109,7 @@ MlirValue build_null(Builder *builder) {
 }
 
 MlirValue build_unary(Builder *builder, const char *name, MlirValue operand, MlirType result) {
-    INVARIANT(result.ptr);
+
     return BUILD_VALUE(builder, name, .result = result, .operands = {operand});
 }
 
@@ -118,7 +126,7 @@ MlirValue build_compare(Builder *builder, Predicate predicate, MlirValue left, M
 MlirValue build_resize(Builder *builder, MlirValue integer, bool is_signed, MlirType result) {
     MlirType type = mlirValueGetType(integer);
     if (type.ptr == result.ptr) return integer;
-    INVARIANT(result.ptr && mlirTypeIsAInteger(type) && mlirTypeIsAInteger(result));
+
     const char *extension = is_signed ? "llvm.sext" : "llvm.zext";
     bool narrows = mlirIntegerTypeGetWidth(result) < mlirIntegerTypeGetWidth(type);
     return build_unary(builder, narrows ? "llvm.trunc" : extension, integer, result);

@@ -51,8 +51,14 @@ typedef struct {
     MlirModule module;
     Map symbols; // from a reference to the type of its function or global
 
+    struct {
+        const char *name;
+        MlirIdentifier identifier;
+    } recent_names[64]; // of attributes, by the address of their spelling
+
     // Where the next operation goes, and what it is said to come from.
     MlirBlock block;
+    MlirOperation before; // null for the end of the block
     MlirLocation location;
 } Builder;
 

@@ -84,7 +84,7 @@ static MlirValue build_field(Builder *builder, MlirValue structure, int64_t inde
 }
 
 MlirValue dialect_build_overflow(Builder *builder, IrOp op, bool is_signed, Values operands, MlirValue *wrapped) {
-    INVARIANT(op == IR_ADD || op == IR_SUBTRACT || op == IR_MULTIPLY);
+
     MlirType fields[] = {mlirValueGetType(operands.items[0]), builder->types[SCALAR_BOOL]};
     MlirValue both = BUILD_VALUE(builder, NAMES[op].with_overflow[is_signed],
                                  .result = mlirLLVMStructTypeLiteralGet(builder->context, 2, fields, false),

@@ -2,29 +2,37 @@
 #include "lower/mlir/function.h"
 
 #include "core/base/invariant.h"
+#include "lower/mlir/flow.h"
 #include "lower/symbol.h"
 
 MlirType function_type(const Builder *builder, const IrFunction *ir) {
-    INVARIANT(!ir->parameter_count || ir->parameter_count < ir->registers.count);
+
     MlirType *parameters = ARENA_NEW(builder->arena, MlirType, ir->parameter_count);
     for (size_t i = 0; i < ir->parameter_count; i++) {
         parameters[i] = stored_type(builder, ir->registers.items[i + 1].scalar);
-        INVARIANT(parameters[i].ptr);
     }
     return builder_function_type(builder, stored_type(builder, (Scalar)ir->result), parameters, ir->parameter_count);
 }
 
-// Lines count from 1 here, since LLVM takes 0 for no line.
-MlirLocation function_location(const Function *function, size_t position) {
+CodePosition function_position(const Function *function, size_t index) {
     const CodeFunction *code = function->code;
-    INVARIANT(position == 0 || position < code->positions.count);
-    CodePosition place = code->positions.count ? code->positions.items[position] : (CodePosition){0};
+    INVARIANT(index == 0 || index < code->positions.count);
+    return code->positions.count ? code->positions.items[index] : (CodePosition){0};
+}
+
+// Lines count from 1 here, since LLVM takes 0 for no line.
+MlirLocation function_location(const Function *function, CodePosition position) {
     return mlirLocationFileLineColGet(function->builder->context, mlirStringRefCreateFromCString("item"),
-                                      place.line + 1, place.column);
+                                      position.line + 1, position.column);
 }
 
 MlirOperation function_build_sec(Function *function, const Operation *operation) {
-    MlirOperation made = build_operation(function->builder, operation);
+    Builder *builder = function->builder;
+    MlirLocation line = builder->location;
+    builder->location = function_location(function, function->position);
+    MlirOperation made = build_operation(builder, operation);
+    builder->location = line;
+    registers_forget_variables(function);
     ARRAY_PUSH(function->builder->arena, &function->sec_operations, made);
     return made;
 }
@@ -35,9 +43,7 @@ static Text symbol_of(const Function *function, const IrInstruction *instruction
 }
 
 static const IrReg *argument_registers(const Function *function, const IrInstruction *instruction) {
-    const IrFunction *ir = &function->code->ir;
-    INVARIANT((size_t)instruction->a + instruction->b <= ir->arguments.count);
-    return instruction->b ? ir->arguments.items + instruction->a : NULL;
+    return instruction->b ? function->code->ir.arguments.items + instruction->a : NULL;
 }
 
 static void translate_call(Function *function, const IrInstruction *instruction) {
@@ -50,13 +56,14 @@ static void translate_call(Function *function, const IrInstruction *instruction)
     MlirValue result = instruction->op == IR_CALL
                            ? build_call(builder, symbol_of(function, instruction), type, arguments)
                            : build_indirect_call(builder, register_read(function, instruction->c), type, arguments);
+    registers_forget_variables(function);
     if (instruction->r) register_write_stored(function, instruction->r, result);
 }
 
 static void translate_system_call(Function *function, const IrInstruction *instruction) {
     Builder *builder = function->builder;
     const Target *target = builder->target;
-    INVARIANT(instruction->b >= 1 && instruction->b <= SYSTEM_CALL_OPERANDS);
+
     const IrReg *registers = argument_registers(function, instruction);
     MlirValue operands[SYSTEM_CALL_OPERANDS];
     TextBuffer constraints = {.arena = builder->arena};
@@ -133,8 +140,10 @@ static MlirValue translate_instruction(Function *function, const IrInstruction *
     case IR_CALL:
     case IR_CALL_POINTER: translate_call(function, instruction); break;
     case IR_SYSTEM_CALL: translate_system_call(function, instruction); break;
-    case IR_LABEL: builder->block = function->blocks[a]; break;
-    case IR_JUMP: build_jump(builder, function->blocks[a]); break;
+    case IR_LABEL: break;
+    case IR_JUMP:
+        if (function->blocks[a].ptr) build_jump(builder, function->blocks[a]);
+        break;
     case IR_BRANCH:
         build_branch(builder, register_read(function, a), function->blocks[instruction->b],
                      function->blocks[instruction->c]);
@@ -152,66 +161,34 @@ static MlirValue translate_instruction(Function *function, const IrInstruction *
     return (MlirValue){0};
 }
 
-typedef struct {
-    const IrInstruction *first;
-    const IrInstruction *terminator;
-    bool is_reached;
-} Label;
-
-static Label *find_labels(const IrFunction *ir, Arena *arena) {
-    Label *labels = ARENA_NEW(arena, Label, ir->label_count);
-    Label *open = NULL;
-    FOR_EACH (instruction, ir->code) {
-        if (instruction->op == IR_LABEL) {
-            INVARIANT(!open && instruction->a < ir->label_count && !labels[instruction->a].first);
-            open = &labels[instruction->a];
-            open->first = instruction;
-        } else if (ir_is_terminator(instruction->op)) {
-            INVARIANT(open);
-            open->terminator = instruction;
-            open = NULL;
-        } else {
-            INVARIANT(open);
-        }
-    }
-    INVARIANT(!open);
-    return labels;
+// Only the operations that can panic keep their columns. Debuggers go by lines, and a row of the line table for every
+// expression would make debug code a tenth slower to compile.
+static void set_position(Function *function, const IrInstruction *instruction, uint32_t *located_line) {
+    function->position = function_position(function, instruction->node);
+    if (function->position.line == *located_line) return;
+    *located_line = function->position.line;
+    function->builder->location = function_location(function, (CodePosition){.line = *located_line});
 }
 
-// Blocks that cannot be reached are left out: they may name symbols that are not in the program.
-static void mark_reached(const IrFunction *ir, Label *labels, Arena *arena) {
-    Array(uint32_t) pending = {0};
-    ARRAY_PUSH(arena, &pending, 0);
-    while (pending.count) {
-        uint32_t label = pending.items[--pending.count];
-        INVARIANT(label < ir->label_count && labels[label].first);
-        if (labels[label].is_reached) continue;
-        labels[label].is_reached = true;
-        const IrInstruction *terminator = labels[label].terminator;
-        if (terminator->op == IR_JUMP) ARRAY_PUSH(arena, &pending, terminator->a);
-        if (terminator->op != IR_BRANCH) continue;
-        ARRAY_PUSH(arena, &pending, terminator->b);
-        ARRAY_PUSH(arena, &pending, terminator->c);
-    }
-}
-
+// Blocks that cannot be reached are left out, as they may name symbols that are not in the program.
 static void translate_blocks(Function *function, MlirRegion region) {
     Builder *builder = function->builder;
     const IrFunction *ir = &function->code->ir;
-    Label *labels = find_labels(ir, builder->arena);
-    mark_reached(ir, labels, builder->arena);
+    const FlowBlock *flow = flow_analyse(ir, builder->arena);
     function->blocks = ARENA_NEW(builder->arena, MlirBlock, ir->label_count);
-    FOR_EACH (instruction, ir->code) {
-        if (instruction->op != IR_LABEL || !labels[instruction->a].is_reached) continue;
-        function->blocks[instruction->a] = build_block(region);
+    FOR_EACH (label, ir->code) {
+        if (label->op != IR_LABEL || !flow[label->a].predecessor_count || flow[label->a].continues_previous) continue;
+        function->blocks[label->a] = build_block(region);
     }
-    size_t position = SIZE_MAX;
+    if (function->blocks[0].ptr) build_jump(builder, function->blocks[0]);
+    uint32_t located_line = UINT32_MAX;
     FOR_EACH (instruction, ir->code) {
-        if (instruction->op != IR_LABEL && !builder->block.ptr) continue;
-        if (instruction->op != IR_LABEL && instruction->node != position) {
-            position = instruction->node;
-            builder->location = function_location(function, position);
+        if (instruction->op == IR_LABEL && !flow[instruction->a].continues_previous) {
+            builder->block = function->blocks[instruction->a];
+            registers_forget_variables(function);
         }
+        if (instruction->op == IR_LABEL || !builder->block.ptr) continue;
+        set_position(function, instruction, &located_line);
         MlirValue result = translate_instruction(function, instruction);
         if (result.ptr) register_write(function, instruction->r, result);
     }
@@ -221,20 +198,18 @@ void function_translate(Function *function) {
     Builder *builder = function->builder;
     const IrFunction *ir = &function->code->ir;
     MlirRegion region = mlirOperationGetRegion(function->operation, 0);
-    MlirLocation nowhere = mlirLocationUnknownGet(builder->context);
-    function->values = ARENA_NEW(builder->arena, MlirValue, ir->registers.count);
-    function->prologue = builder->block = build_block(region);
-    builder->location = nowhere;
+    function->registers = ARENA_NEW(builder->arena, RegisterValue, ir->registers.count);
+    function->entry = builder->block = build_block(region);
+    builder->location = mlirLocationUnknownGet(builder->context);
+    function->one = build_constant(builder, builder->types[SCALAR_I32], 1);
+    function->last_hoisted = mlirOpResultGetOwner(function->one);
     for (IrReg reg = 1; reg <= ir->parameter_count; reg++) {
         MlirType type = stored_type(builder, register_scalar(function, reg));
-        register_write_stored(function, reg, mlirBlockAddArgument(function->prologue, type, nowhere));
+        register_write_stored(function, reg, mlirBlockAddArgument(function->entry, type, builder->location));
     }
-    if (!ir->code.count) {
+    if (ir->code.count) {
+        translate_blocks(function, region);
+    } else {
         build_trap(builder);
-        return;
     }
-    translate_blocks(function, region);
-    builder->block = function->prologue;
-    builder->location = nowhere;
-    build_jump(builder, function->blocks[0]);
 }

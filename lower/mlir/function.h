@@ -1,8 +1,14 @@
-// Translates the residual IR of one function into the Sec and LLVM dialects. Malformed IR is an invariant failure.
+// Translates the residual IR of one function into the Sec and LLVM dialects. The IR must have passed ir_verify.
 #pragma once
 
 #include "core/model/code.h"
 #include "lower/mlir/builder.h"
+
+typedef struct {
+    MlirValue value; // for a variable, its address
+    MlirValue known; // what a variable holds, if it was read or written in this stretch
+    uint32_t stretch;
+} RegisterValue;
 
 // Its arrays live in the builder's arena.
 typedef struct {
@@ -13,20 +19,24 @@ typedef struct {
     MlirOperation operation;
     Array(MlirOperation) sec_operations;
 
-    MlirBlock prologue; // constants and allocas are added to it on first use
-    MlirValue one;      // the count of an alloca
-    MlirValue *values;  // by register; for a variable, its address
-    MlirBlock *blocks;  // by label; null for one that cannot be reached
+    CodePosition position; // of the instruction that is being translated
+    MlirBlock entry;
+    MlirOperation last_hoisted; // constants and allocas go to the start of the entry block, on first use
+    MlirValue one;              // the count of an alloca
+    RegisterValue *registers;
+    uint32_t stretch;  // counts the stretches of code without a label, call or check
+    MlirBlock *blocks; // by label; null for one that cannot be reached, or that continues the one before
     bool has_pool;
 } Function;
 
 MlirType function_type(const Builder *builder, const IrFunction *ir);
-MlirLocation function_location(const Function *function, size_t position);
+CodePosition function_position(const Function *function, size_t index);
+MlirLocation function_location(const Function *function, CodePosition position);
 // Fills in `operation`, an `llvm.func` that is still empty.
 void function_translate(Function *function);
 
 // registers.c
-const IrRegister *register_at(const Function *function, IrReg reg);
+
 Scalar register_scalar(const Function *function, IrReg reg);
 // Whether it is an integer constant that fits in `value`.
 bool register_is_small_constant(const Function *function, IrReg reg, int64_t *value);
@@ -34,6 +44,8 @@ MlirValue register_read(Function *function, IrReg reg);
 // The integer, extended by its own sign or truncated.
 MlirValue register_read_as(Function *function, IrReg reg, Scalar scalar);
 void register_write(Function *function, IrReg reg, MlirValue value);
+// Ends the stretch. Past its end a known value would only be spilled, which is no better than loading the variable.
+void registers_forget_variables(Function *function);
 // In memory and across calls a bool is a byte.
 MlirType stored_type(const Builder *builder, Scalar scalar);
 MlirValue register_read_stored(Function *function, IrReg reg);

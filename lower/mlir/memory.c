@@ -1,5 +1,4 @@
 // Loads, stores, indexing, copies and literals.
-#include "core/base/invariant.h"
 #include "lower/mlir/function.h"
 #include "lower/symbol.h"
 
@@ -167,7 +166,7 @@ void translate_zero(Function *function, const IrInstruction *instruction) {
 MlirValue translate_literal(Function *function, const IrInstruction *instruction) {
     Builder *builder = function->builder;
     const IrFunction *ir = &function->code->ir;
-    INVARIANT(instruction->immediate + instruction->c <= ir->pool.count);
+
     Text symbol = text_format(builder->arena, "%s%zu", SYMBOL_POOL_PREFIX, function->member);
     if (!function->has_pool) {
         function->has_pool = true;

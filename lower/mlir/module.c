@@ -1,5 +1,7 @@
 #include "lower/mlir/module.h"
 
+#include "core/base/invariant.h"
+#include "core/model/ir_verify.h"
 #include "lower/mlir/dialect.h"
 #include "lower/object/dwarf.h"
 #include "lower/symbol.h"
@@ -44,7 +46,7 @@ static Shared shared_attributes(const Module *module) {
 
 static MlirLocation subprogram_location(const Function *function, const Shared *shared) {
     const Builder *builder = function->builder;
-    MlirLocation location = function_location(function, 0);
+    MlirLocation location = function_location(function, function_position(function, 0));
     if (!shared->compile_unit.ptr) return location;
     // Without inlining, each function becomes object code of its own, of which it is member 0.
     MlirAttribute file = member_file(builder, function->optimize ? function->member : 0);
@@ -65,6 +67,8 @@ static void define_function(Module *module, const Member *member, const Shared *
     };
     Builder *builder = module->builder;
     const CodeFunction *code = module->current = member->function;
+    Text fault = ir_verify(builder->arena, &code->ir, true);
+    if (fault.size) INVARIANT_FAIL(fault.bytes);
     Function function = {
         .builder = builder, .code = code, .member = module->functions.count, .optimize = module->source->optimize};
     Operation details = {.attributes = {{"linkage", mlirLLVMLinkageAttrGet(builder->context, LINKAGES[member->role])},

@@ -2,17 +2,12 @@
 #include "core/base/invariant.h"
 #include "lower/mlir/function.h"
 
-const IrRegister *register_at(const Function *function, IrReg reg) {
-    const IrFunction *ir = &function->code->ir;
-    INVARIANT(reg != 0 && reg < ir->registers.count);
-    return &ir->registers.items[reg];
+static const IrRegister *register_at(const Function *function, IrReg reg) {
+    return &function->code->ir.registers.items[reg];
 }
 
 Scalar register_scalar(const Function *function, IrReg reg) {
-    const IrRegister *described = register_at(function, reg);
-    Scalar scalar = described->kind == REGISTER_SLOT ? SCALAR_POINTER : (Scalar)described->scalar;
-    INVARIANT(scalar != SCALAR_NONE && scalar <= SCALAR_POINTER);
-    return scalar;
+    return register_at(function, reg)->scalar;
 }
 
 bool register_is_small_constant(const Function *function, IrReg reg, int64_t *value) {
@@ -27,7 +22,7 @@ bool register_is_small_constant(const Function *function, IrReg reg, int64_t *va
 static MlirAttribute wide_integer(const Function *function, Scalar scalar, uint64_t start) {
     const IrFunction *ir = &function->code->ir;
     size_t size = scalar_bits(scalar) / 8;
-    INVARIANT(start + size <= ir->pool.count);
+
     TextBuffer text = {.arena = function->builder->arena};
     text_append(&text, TEXT("0x"));
     while (size--) text_appendf(&text, "%02X", ir->pool.items[start + size]);
@@ -52,7 +47,7 @@ static MlirValue build_register_constant(Function *function, Scalar scalar, uint
 
 static MlirValue build_alloca(Function *function, MlirType type, MlirValue count, MlirAttribute alignment) {
     Builder *builder = function->builder;
-    if (!function->one.ptr) function->one = build_constant(builder, builder->types[SCALAR_I32], 1);
+
     return BUILD_VALUE(builder, "llvm.alloca", .result = builder->types[SCALAR_POINTER],
                        .operands = {count.ptr ? count : function->one},
                        .attributes = {{"alignment", alignment}, {"elem_type", mlirTypeAttrGet(type)}});
@@ -76,27 +71,45 @@ static MlirValue build_definition(Function *function, IrReg reg) {
         return build_alloca(function, function->builder->types[scalar], (MlirValue){0}, (MlirAttribute){0});
     case REGISTER_TEMPORARY: break;
     }
-    INVARIANT_FAIL("a temporary is read before it is written");
+    INVARIANT_FAIL("a temporary is read, but is written where nothing reaches");
 }
 
 static MlirValue value_of(Function *function, IrReg reg) {
-    register_at(function, reg);
-    if (function->values[reg].ptr) return function->values[reg];
+    MlirValue *value = &function->registers[reg].value;
+    if (value->ptr) return *value;
     Builder *builder = function->builder;
     MlirBlock block = builder->block;
     MlirLocation location = builder->location;
-    builder->block = function->prologue;
-    builder->location = mlirLocationUnknownGet(builder->context);
-    function->values[reg] = build_definition(function, reg);
+    builder->block = function->entry;
+    builder->before = mlirOperationGetNextInBlock(function->last_hoisted);
+    builder->location = mlirOperationGetLocation(function->last_hoisted);
+    *value = build_definition(function, reg);
+    function->last_hoisted = mlirOpResultGetOwner(*value);
     builder->block = block;
+    builder->before = (MlirOperation){0};
     builder->location = location;
-    return function->values[reg];
+    return *value;
+}
+
+static void remember(Function *function, IrReg variable, MlirValue value) {
+    function->registers[variable].known = value;
+    function->registers[variable].stretch = function->stretch;
+}
+
+void registers_forget_variables(Function *function) {
+    function->stretch++;
 }
 
 MlirValue register_read(Function *function, IrReg reg) {
     MlirValue value = value_of(function, reg);
     if (register_at(function, reg)->kind != REGISTER_VARIABLE) return value;
-    return build_unary(function->builder, "llvm.load", value, function->builder->types[register_scalar(function, reg)]);
+    const RegisterValue *variable = &function->registers[reg];
+    if (!variable->known.ptr || variable->stretch != function->stretch) {
+        Builder *builder = function->builder;
+        remember(function, reg,
+                 build_unary(builder, "llvm.load", value, builder->types[register_scalar(function, reg)]));
+    }
+    return variable->known;
 }
 
 MlirValue register_read_as(Function *function, IrReg reg, Scalar scalar) {
@@ -105,14 +118,12 @@ MlirValue register_read_as(Function *function, IrReg reg, Scalar scalar) {
 }
 
 void register_write(Function *function, IrReg reg, MlirValue value) {
-    const IrRegister *described = register_at(function, reg);
-    INVARIANT(mlirValueGetType(value).ptr == function->builder->types[register_scalar(function, reg)].ptr);
-    if (described->kind == REGISTER_VARIABLE) {
-        BUILD(function->builder, "llvm.store", .operands = {value, value_of(function, reg)});
+    if (register_at(function, reg)->kind != REGISTER_VARIABLE) {
+        function->registers[reg].value = value;
         return;
     }
-    INVARIANT(described->kind == REGISTER_TEMPORARY && !function->values[reg].ptr);
-    function->values[reg] = value;
+    BUILD(function->builder, "llvm.store", .operands = {value, value_of(function, reg)});
+    remember(function, reg, value);
 }
 
 MlirType stored_type(const Builder *builder, Scalar scalar) {

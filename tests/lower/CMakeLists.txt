@@ -1,0 +1,1 @@
+secd_tests(lower secd_lower gmp m)
