@@ -4,6 +4,7 @@
 #include "queries/analysis/analysis.h"
 #include "queries/ir/instance_ir.h"
 #include "queries/layout/modifiers.h"
+#include "queries/ownership/checks.h"
 #include "queries/plan/plan.h"
 #include "queries/report/findings.h"
 #include "queries/resolve/names.h"

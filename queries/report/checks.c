@@ -1,5 +1,6 @@
 // The list of checks: what is asked of every item, and of every generic instance that the source requires.
 #include "queries/layout/modifiers.h"
+#include "queries/ownership/ownership.h"
 #include "queries/report/uses.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
@@ -23,6 +24,8 @@ static void scan_body(UseScan *scan, InstanceId instance) {
     }
     uses_in_body(scan, &body);
     layout_check_borrows(scan->db, &body, scan->arguments);
+    ownership_adopt_definition(scan->db, instance_definition(scan->db, instance));
+    ownership_adopt_instance(scan->db, instance);
 }
 
 static void check_written_type(UseScan *scan, ItemId item) {

@@ -1,0 +1,10 @@
+// Non-lexical borrow checking. One forward analysis finds, for each place that holds references, what they point at
+// and which loans they keep alive; it gives both a body's errors and its summary.
+#pragma once
+
+#include "queries/ownership/flow/liveness.h"
+#include "queries/ownership/summaries/summary.h"
+
+void borrows_check(Graph *graph, Liveness *liveness);
+// Reports nothing. In scratch memory, unsorted and with repeats.
+Effects borrows_summarize(Graph *graph, const OpenGroup *group);

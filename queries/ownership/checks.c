@@ -1,0 +1,107 @@
+#include "queries/ownership/checks.h"
+
+#include "queries/ownership/borrows/borrows.h"
+#include "queries/ownership/flow/availability.h"
+#include "queries/ownership/flow/screen.h"
+#include "queries/ownership/places/rules.h"
+#include "queries/report/report.h"
+#include "queries/types/declared.h"
+#include "queries/types/signature.h"
+
+// `x <- x`, and any other move whose source and destination overlap.
+static void check_self_moves(const Graph *graph) {
+    const Event *events = graph->events.items;
+    for (size_t index = 1; index < graph->events.count; index++) {
+        const Event *move = &events[index - 1];
+        const Event *write = &events[index];
+        if (write->kind != EVENT_WRITE || move->kind != EVENT_MOVE || write->flags & EVENT_IN_CLEANUP) continue;
+        if (move->expr != expr_child(write->expr, 1) || !places_overlap(&graph->places, move->place, write->place))
+            continue;
+        report(graph->view->db, DIAG_ILLEGAL_MOVE, body_site(graph->view->body, write->expr), "cannot move %s into %s",
+               graph_show(graph, move), graph_show(graph, write));
+        report_label(graph->view->db, "the source and the destination overlap");
+    }
+}
+
+static void check_flow(const BodyView *view, const Expr *lambda) {
+    Graph *graph = graph_build(view, lambda);
+    Liveness *liveness = liveness_create(graph);
+    if (graph->has_absence) {
+        check_self_moves(graph);
+        availability_check(graph, liveness);
+    }
+    if (graph->has_holders) borrows_check(graph, liveness);
+}
+
+bool compute_definition_ownership(Db *db, InstanceId definition) {
+    Body body = body_of(db, definition);
+    if (!body_is_valid(&body)) return false;
+    BodyView view = body_view(db, &body);
+    FOR_EACH (expr, body.nodes) {
+        mutability_check(&view, expr);
+        transfer_check(&view, expr);
+    }
+    packs_check(&view);
+    if (!body_needs_flow(&view)) return true;
+    check_flow(&view, NULL);
+    FOR_EACH (expr, body.nodes) {
+        if (expr->kind == EXPR_LAMBDA) check_flow(&view, expr);
+    }
+    return true;
+}
+
+static void check_instance_copy(const BodyView *view, const Expr *expr, InstanceId instance) {
+    Db *db = view->db;
+    TypeId written = expr_copied_type(view, expr);
+    if (!written.hash || !type_is_generic(db, written) || !type_has(db, written, TRAIT_PERHAPS_COPYABLE)) return;
+    TypeId type = type_substitute_lazily(db, written, instance_arguments(db, instance));
+    if ((*type_traits(db, type) & (TRAIT_VALID | TRAIT_COPYABLE)) != TRAIT_VALID) return;
+    report_copy(view, expr, type);
+    report_note(db, "in the instance `%s`", instance_show_briefly(db, instance));
+}
+
+// A user's parameter passes some of the library's bounds on trust.
+static void check_instance_bounds(const BodyView *view, const Expr *use, InstanceId instance) {
+    Db *db = view->db;
+    const Instance *callee = instance_of(db, use->instance);
+    if (callee->kind != INSTANCE_ITEM || !item_in_library(db, callee->item)) return;
+    const Generics *generics = item_generics(db, callee->item);
+    for (size_t index = 0; index < callee->count && index < generics->parameters.count; index++) {
+        uint64_t bounds = parameter_constraints(db, generics->parameters.items[index].type)->bounds;
+        if (!(bounds & (BOUND_COPYABLE | BOUND_DEFAULTABLE | BOUND_TRIVIAL))) continue;
+        if (!type_is_generic(db, callee->arguments[index])) continue;
+        InstanceId concrete = instance_substitute(db, use->instance, instance_arguments(db, instance));
+        if (!concrete.hash) return;
+        const char *violation = constraint_violation(db, callee->item, instance_arguments(db, concrete), index);
+        if (!violation) continue;
+        report(db, DIAG_INSTANCE_LACKS_BOUND, body_site(view->body, use), "cannot use `%s`: %s",
+               instance_show_briefly(db, concrete), violation);
+        report_note(db, "in the instance `%s`", instance_show_briefly(db, instance));
+    }
+}
+
+bool compute_instance_ownership(Db *db, InstanceId instance) {
+    Body body = body_of(db, instance);
+    BodyView view = body_view(db, &body);
+    FOR_EACH (expr, body.nodes) {
+        check_instance_copy(&view, expr, instance);
+        if (expr->kind == EXPR_CALL || expr->kind == EXPR_FUNCTION) check_instance_bounds(&view, expr, instance);
+    }
+    return body_is_valid(&body);
+}
+
+// The library is trusted, and the compiler writes the tests of contracts.
+static bool is_checked(Db *db, InstanceId id) {
+    if (!id.hash) return false;
+    const Instance *instance = instance_of(db, id);
+    return instance->kind <= INSTANCE_REQUIRED && !instance->lambda && !item_in_library(db, instance->item);
+}
+
+void ownership_adopt_definition(Db *db, InstanceId definition) {
+    if (is_checked(db, definition)) report_adopt(db, definition_ownership_ref(db, definition));
+}
+
+void ownership_adopt_instance(Db *db, InstanceId instance) {
+    if (is_checked(db, instance) && instance_of(db, instance)->count && !instance_is_generic(db, instance))
+        report_adopt(db, instance_ownership_ref(db, instance));
+}

@@ -1,0 +1,68 @@
+// What the files that turn a typed tree into a Graph share.
+#pragma once
+
+#include "queries/ownership/flow/graph.h"
+
+// Where a jump goes, and the first variable of the scopes that it leaves.
+typedef struct {
+    uint32_t block;
+    uint32_t mark;
+} Target;
+
+typedef struct {
+    const Expr *body;
+    Target cleanup; // its mark is the first variable that was declared after it
+    bool is_conditional;
+} Deferral;
+
+typedef struct {
+    Db *db;
+    const BodyView *view;
+    Graph *graph;
+    Places *places;
+    Map locals;   // their places
+    Map handlers; // the block of each one's EXPR_CATCH
+    uint32_t block;
+    uint32_t last_storage; // one more than the number of the newest storage
+    uint32_t depth;        // of blocks
+    uint16_t phase;        // EVENT_IN_REGISTRATION, EVENT_IN_CLEANUP or 0
+    PlaceId result;
+    uint32_t exit;
+    Target on_break;
+    Target on_continue;
+    Target on_fallthrough;
+    Array(Deferral) deferrals;
+} Builder;
+
+// graph.c
+void builder_emit(Builder *builder, Event event);
+uint32_t builder_block(Builder *builder);
+// Adds an edge from the current block.
+void builder_link(Builder *builder, uint32_t block);
+// Leaves the current block, with the edges that it has, and goes on in another.
+void builder_start(Builder *builder, uint32_t block);
+// What follows cannot be reached.
+void builder_stop(Builder *builder);
+void builder_jump(Builder *builder, Target target, const Expr *expr);
+uint32_t builder_mark(const Builder *builder);
+void builder_end_scope(Builder *builder, uint32_t mark, const Expr *expr);
+PlaceId builder_storage(Builder *builder, TypeId type, const Expr *expr);
+PlaceId builder_declare(Builder *builder, uint32_t local, const Expr *expr);
+void builder_bind(Builder *builder, uint32_t local, PlaceId place);
+PlaceId builder_holder(Builder *builder, const Expr *expr);
+// A holder for the value of `expr`, or none if its type can carry no borrow.
+PlaceId builder_holder_for(Builder *builder, const Expr *expr);
+
+// values.c
+PlaceId build_place(Builder *builder, const Expr *place);
+// The place of a sequence's elements as a whole: behind the reference, for a slice or a StringView.
+PlaceId build_sequence(Builder *builder, const Expr *sequence);
+void build_value(Builder *builder, const Expr *expr, PlaceId into);
+
+// control.c
+bool builds_control(ExprKind kind);
+void build_control(Builder *builder, const Expr *expr, PlaceId into);
+void build_condition(Builder *builder, const Expr *expr, uint32_t on_true, uint32_t on_false);
+void build_return(Builder *builder, const Expr *expr, const Expr *value);
+// The deferred blocks, last first, and the exit.
+void build_cleanup(Builder *builder, const Expr *expr);

@@ -1,0 +1,18 @@
+// Whether a method needs an exclusive receiver: the least fixed point of what bodies do to `self`.
+#pragma once
+
+#include "queries/values/values.h"
+
+// What one body does to its receiver.
+typedef struct {
+    bool changes;
+    InstanceList methods; // if it does not: the definitions that it calls on places rooted at `self`
+} ReceiverUse;
+
+// Both keys are definitions.
+DECLARE_QUERY(receiver_use, InstanceId, ReceiverUse);
+void receiver_use_fingerprint(Fingerprint *sum, const ReceiverUse *use);
+DECLARE_QUERY(receiver_changes, InstanceId, bool);
+
+// For an EXPR_CALL whose receiver is borrowed.
+bool call_changes_receiver(Db *db, const Expr *call);
