@@ -85,7 +85,9 @@ typedef struct {
     };
 } Node;
 
-// Byte offsets in the file. `focus` is where a panic or a line table points: an operator, an index's `[`, else `start`.
+// Byte offsets in the file. `focus` is where a panic or a line table points: an operator, an index's `[`, an item's
+// name, else `start`. A span leaves out the node's own parentheses, and an item's covers its body and members. It holds
+// those of its children, except for the type and attributes that are repeated for each name of one declaration.
 typedef struct {
     uint32_t start;
     uint32_t end;

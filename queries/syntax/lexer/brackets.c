@@ -48,6 +48,10 @@ static void abandon(Pairing *pairing, size_t count, const Token *token) {
     }
 }
 
+static bool ends_its_line(const Opener *brace) {
+    return token_starts_line(brace->token + 1);
+}
+
 // Whether `token`, the first of its line, stands too far left to be inside `brace`.
 static bool is_outside(const Pairing *pairing, const Opener *brace, const Token *token) {
     if (brace->token < pairing->suspects_from || token->indent > brace->indent) return false;
@@ -58,7 +62,7 @@ static bool is_outside(const Pairing *pairing, const Opener *brace, const Token 
     if (token->kind == TOKEN_CASE || token->kind == TOKEN_DEFAULT) {
         return brace->token[1].kind != TOKEN_CASE && brace->token[1].kind != TOKEN_DEFAULT;
     }
-    return token->indent < brace->token[1].indent || token_starts_item(token);
+    return !ends_its_line(brace) || token->indent < brace->token[1].indent || token_starts_item(token);
 }
 
 static void abandon_outdented(Pairing *pairing, const Token *token) {
@@ -68,12 +72,15 @@ static void abandon_outdented(Pairing *pairing, const Token *token) {
     }
 }
 
+static bool is_laid_out_as_pair(const Opener *brace, const Token *closer) {
+    return token_starts_line(closer) ? closer->indent <= brace->indent : !ends_its_line(brace);
+}
+
 // 1 + the index of the bracket that `closer` closes, or 0.
 static size_t find_opener(Pairing *pairing, const Token *closer) {
     size_t brace = innermost_brace(pairing);
     if (closer->kind == TOKEN_CLOSE_BRACE) {
-        if (!pairing->surplus || (brace && closer->indent <= pairing->open.items[brace - 1].indent)) return brace;
-        if (brace && !token_starts_line(closer)) return brace;
+        if (!pairing->surplus || (brace && is_laid_out_as_pair(&pairing->open.items[brace - 1], closer))) return brace;
         pairing->surplus--;
         return 0;
     }

@@ -140,12 +140,13 @@ static void parse_cases(Parser *parser) {
         Mark label = builder_mark(parser);
         check_default_is_last(parser, parser->token, &seen_default);
         parse_case_label(parser);
-        Mark block = builder_mark(parser);
         uint32_t end = parser->previous_end;
-        while ((more = parser_next_member(parser, &group)) && !parser_at(parser, TOKEN_CASE) &&
-               !parser_at(parser, TOKEN_DEFAULT)) {
+        more = parser_next_member(parser, &group);
+        Mark block = builder_mark(parser);
+        while (more && !parser_at(parser, TOKEN_CASE) && !parser_at(parser, TOKEN_DEFAULT)) {
             parse_statement(parser);
             end = parser->previous_end;
+            more = parser_next_member(parser, &group);
         }
         // The last case does not hold the closing brace.
         uint32_t consumed = parser->previous_end;

@@ -17,6 +17,8 @@ Group parser_open(Parser *parser, TokenKind opener) {
         group.end = token + token->reach;
     }
     parser->mode = opener == TOKEN_OPEN_BRACE ? 0 : MODE_IN_BRACKETS;
+    // A block is more likely than a literal to follow a forgotten `)` or `]`.
+    if (opener != TOKEN_OPEN_BRACE && (token->flags & TOKEN_IS_UNPAIRED)) parser->mode |= MODE_NO_BRACE;
     return group;
 }
 
@@ -78,7 +80,9 @@ bool parser_next_element(Parser *parser, Group *group) {
 static bool begins_next_member(const Token *token, const Token *broken) {
     if (!token_starts_line(token) || token_closes(token)) return false;
     if (token->kind == TOKEN_ELSE || token->kind == TOKEN_OPEN_BRACE || token->kind == TOKEN_DOT) return false;
-    return token->indent <= broken->indent || token_starts_item(token);
+    bool is_label = token->kind == TOKEN_CASE || token->kind == TOKEN_DEFAULT;
+    if (is_label && broken->kind == TOKEN_SWITCH) return token->indent < broken->indent;
+    return token->indent <= broken->indent;
 }
 
 static void resume(Parser *parser, const Group *group) {

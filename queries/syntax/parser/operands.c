@@ -40,7 +40,8 @@ void parse_entry(Parser *parser, void (*value)(Parser *)) {
 // Body = "{" [SepList(Name ":" Expr | Expr "..." | Expr)] "}"
 static void parse_literal_body(Parser *parser, Mark mark) {
     for (Group group = parser_open(parser, TOKEN_OPEN_BRACE); parser_next_member(parser, &group);) {
-        if (lookahead_is_label(parser->token)) {
+        bool is_entry = lookahead_is_label(parser->token);
+        if (is_entry) {
             parse_entry(parser, parse_expression);
         } else {
             Mark element = builder_mark(parser);
@@ -48,6 +49,7 @@ static void parse_literal_body(Parser *parser, Mark mark) {
             if (parser_accept(parser, TOKEN_ELLIPSIS)) builder_finish(parser, element, NODE_SPREAD, 0);
         }
         parser_end_member(parser, &group, SEPARATOR_COMMA_OR_LINE);
+        if (!is_entry) parser_distrust(parser, &group);
     }
     builder_finish(parser, mark, NODE_LITERAL, 0);
 }
@@ -94,11 +96,18 @@ static void parse_parenthesized(Parser *parser) {
     builder_top(parser)->node.flags |= NODE_PARENTHESIZED;
 }
 
+// Whether the brackets here are those of `[]T` or `[4]T`: a name touches them, and is no operator.
+static bool at_prefix_array_type(const Parser *parser) {
+    const Token *after = token_skip(parser->token);
+    return after->kind == TOKEN_NAME && after->start == after[-1].end && after - parser->token <= 3 &&
+           !parser_is_word(parser, after, "x") && !parser_is_word(parser, after, "step") &&
+           !lookahead_is_not_in(parser, after) && !lookahead_is_state_test(parser, after);
+}
+
 // "[" [List(Element)] "]"
 static void parse_array(Parser *parser) {
     Mark mark = builder_mark(parser);
-    const Token *after = token_skip(parser->token);
-    if ((after->flags & TOKEN_IS_RESERVED) && !token_starts_line(after) && !(parser->mode & MODE_NO_IN)) {
+    if (at_prefix_array_type(parser)) {
         parse_type(parser); // which explains that `[]T` is `T[]`
         return;
     }

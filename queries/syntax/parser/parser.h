@@ -133,6 +133,10 @@ bool parser_next_element(Parser *parser, Group *group);
 Group parser_open_list(Parser *parser, TokenKind opener, const char *element);
 // Steps through the members between braces, resuming after an error in one, and closes the group after the last.
 bool parser_next_member(Parser *parser, Group *group);
+// If the parser has halted, the braces were probably taken for the wrong construct: does not resume inside them.
+static inline void parser_distrust(const Parser *parser, Group *group) {
+    if (parser->halted_at) group->member = NULL;
+}
 // The whole file, as a group of members.
 Group parser_open_file(Parser *parser);
 

@@ -10,6 +10,7 @@ void parse_block(Parser *parser) {
     Mark mark = builder_mark(parser);
     for (Group group = parser_open(parser, TOKEN_OPEN_BRACE); parser_next_member(parser, &group);) {
         parse_statement(parser);
+        if (parser->halted_at && parser->halted_at->kind == TOKEN_FAT_ARROW) parser_distrust(parser, &group);
     }
     builder_finish(parser, mark, NODE_BLOCK, 0);
 }

@@ -1,0 +1,1 @@
+secd_tests(syntax secd_syntax)
