@@ -84,6 +84,7 @@ Test(rejections, the_outline_of_a_file) {
     expect_item_error("¦f()", DIAG_MISPLACED_STATEMENT, "module's level");
     expect_item_error("¦if a {\n    f()\n}", DIAG_MISPLACED_STATEMENT, "module's level");
     expect_statement_error("¦fn G() void {}", DIAG_MISPLACED_DECLARATION, "named function");
+    expect_statement_error("¦@cAlias(name: \"c::a\", target: T)", DIAG_STATEMENT_FORM, "in a function");
     expect_statement_error("¦type A int", DIAG_MISPLACED_DECLARATION, "`type`");
 }
 

@@ -1,4 +1,5 @@
 // Bracketed lists, the nesting limit, and resuming after an error.
+#include "core/base/invariant.h"
 #include "queries/syntax/parser/parser.h"
 
 void parser_descend(Parser *parser) {
@@ -102,6 +103,7 @@ bool parser_next_member(Parser *parser, Group *group) {
     if (group->member) {
         parser_skip_semicolon(parser);
         if (parser->halted_at) resume(parser, group);
+        INVARIANT(parser->token > group->member);
     }
     if (!parser->halted_at && parser->token < group->end) {
         parser->member_start = group->member = parser->token;

@@ -213,6 +213,7 @@ static void parse_attributed_let(Parser *parser) {
     parser_report(parser, first, DIAG_STATEMENT_FORM, NULL,
                   "in a function, an attribute may stand only on a `let` that binds one lambda");
     if (is_let) return;
+    parser_halt(parser);
     builder_drop(parser, mark);
     builder_push_blank(parser, NODE_ERROR);
 }
