@@ -189,11 +189,14 @@ static void translate_to_llvm(Toolchain *toolchain, const ModuleSource *source) 
 
 // This follows optimisation, which adds and removes functions.
 static void assign_sections(LLVMModuleRef module) {
-    char name[32];
+    char name[64];
     size_t number = 0;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
         if (LLVMIsDeclaration(function) || LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage) continue;
-        snprintf(name, sizeof name, FUNCTION_SECTION_PREFIX "%zu", number++);
+        unsigned size = 0;
+        const char *file = LLVMGetDebugLocFilename(function, &size); // named for its member
+        Text member = {file, size};
+        snprintf(name, sizeof name, FUNCTION_SECTION_PREFIX "%zu.%.*s", number++, TEXT_ARG(member));
         LLVMSetSection(function, name);
     }
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global)) {

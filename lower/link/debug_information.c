@@ -59,9 +59,8 @@ static const LineRow *function_rows(const DebugFunction *function) {
     return function->code->rows.items + function->piece->rows.start;
 }
 
-// Later rows may belong to functions that were inlined.
 static Place own_place(const DebugFunction *function) {
-    return function->places[function_rows(function)->member];
+    return function->places[function->piece->member];
 }
 
 static RebasedRow rebase(Dwarf *dwarf, const DebugFunction *function, LineRow row) {
@@ -157,6 +156,7 @@ static void write_line_header(Dwarf *dwarf, Encoder *header) {
 
 static OutputSection *write_lines(Dwarf *dwarf) {
     FOR_EACH (function, *dwarf->functions) {
+        file_number(dwarf, own_place(function).file);
         for (size_t i = 0; i < function->piece->rows.count; i++) {
             file_number(dwarf, function->places[function_rows(function)[i].member].file);
         }
@@ -186,11 +186,12 @@ static OutputSection *write_ranges(Dwarf *dwarf) {
 
 static void write_subprogram(Dwarf *dwarf, OutputSection *section, const DebugFunction *function) {
     Encoder *entry = &section->contents;
-    RebasedRow first = rebase(dwarf, function, *function_rows(function));
+    Place place = own_place(function);
+    const CodeFunction *source = place.placed->function;
     encode_unsigned(entry, ABBREVIATION_FUNCTION);
-    encode_string(entry, own_place(function).placed->function->name);
-    encode_unsigned(entry, first.file);
-    encode_unsigned(entry, (uint64_t)first.line);
+    encode_string(entry, source->name);
+    encode_unsigned(entry, file_number(dwarf, place.file));
+    encode_unsigned(entry, place.placed->first_line + (source->positions.count ? source->positions.items->line : 0));
     append_address(dwarf, section, function->symbol, 0);
     encode_unsigned(entry, function->symbol->size);
 }

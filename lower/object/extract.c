@@ -91,6 +91,7 @@ static void add_piece(Extraction *extraction, Part part) {
     };
     if (section->function) {
         piece.is_function = true;
+        piece.member = section->member;
         piece.is_exported = section->function->is_global;
         piece.name = add_bytes(extraction, section->function->name);
         piece.frame_common = add_bytes(extraction, section->frame_common);

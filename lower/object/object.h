@@ -19,6 +19,7 @@ typedef struct {
     Extent rows;
     Extent frame_common; // the contents of its DWARF common information entry
     Extent frame;        // its DWARF call frame instructions
+    uint32_t member;     // whose code it is, if it has rows; some of those may be of members that were inlined
     uint32_t alignment;
     bool is_function;
     bool is_exported;

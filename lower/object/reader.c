@@ -84,8 +84,10 @@ static void find_functions(InputObject *object) {
         InputSection *section = &object->sections.items[symbol->section];
         INVARIANT(text_starts_with(section->name, TEXT(FUNCTION_SECTION_PREFIX)) && !section->function);
         section->function = symbol;
-        size_t number = strtoul(section->name.bytes + TEXT(FUNCTION_SECTION_PREFIX).size, NULL, 10);
-        INVARIANT(number < object->sections.count);
+        char *dot = NULL;
+        size_t number = strtoul(section->name.bytes + TEXT(FUNCTION_SECTION_PREFIX).size, &dot, 10);
+        INVARIANT(number < object->sections.count && *dot == '.');
+        section->member = (uint32_t)strtoul(dot + 1, NULL, 10);
         object->functions.items[number] = symbol->section;
         object->functions.count++;
     }

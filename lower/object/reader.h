@@ -5,7 +5,7 @@
 #include "lower/object/encoding.h"
 #include "lower/object/object.h"
 
-// The section of function number N is this prefix and then N.
+// The section of a function is this prefix, its number, a dot, and the member that it was made from.
 #define FUNCTION_SECTION_PREFIX ".text."
 
 typedef struct {
@@ -35,6 +35,7 @@ typedef struct {
     Array(InputRelocation) relocations;
 
     const InputSymbol *function;
+    uint32_t member;
     Array(LineRow) rows;
     Text frame_common;
     Text frame;
@@ -54,5 +55,5 @@ InputObject reader_open(const Target *target, Text file, Arena *arena);
 void reader_attach_lines(InputObject *object, const InputSection *debug_line);
 void reader_attach_frames(InputObject *object, const InputSection *debug_frame);
 
-// Packs `count` functions from number `first`, with the constants that they use. Members count from `first` too.
+// Packs `count` functions from number `first`, with the constants that they use.  Origins count from `first` too.
 Text reader_extract(const InputObject *object, size_t first, size_t count);

@@ -90,6 +90,20 @@ Test(interface, gdb_follows_the_lines_of_a_moved_function) {
     fixture_end(&fixture);
 }
 
+Test(interface, inlined_code_has_its_own_lines_and_its_callers_name) {
+    if (access("/usr/bin/gdb", X_OK) != 0) cr_skip_test("gdb is missing");
+    Fixture fixture;
+    fixture_begin_for(&fixture, platform_host(), true);
+    add_area_program(&fixture.program);
+    fixture_build(&fixture);
+    const char *session[] = {"/usr/bin/gdb",         "-nx",          "-batch", "-ex", "info line area.sec:22", "-ex",
+                             "info functions Start", fixture.output, NULL};
+    Text said = process_finish(process_start(session), &fixture.program.arena).output;
+    expect_contains(said, "area.sec\" starts at address");
+    expect_contains(said, "1:\tvoid runtime.Start();");
+    fixture_end(&fixture);
+}
+
 Test(interface, without_debug_information_the_output_names_no_root) {
     Fixture fixture;
     fixture_begin(&fixture);
