@@ -193,6 +193,11 @@ static void verify_operands(Verifier *verifier, const IrInstruction *instruction
     case IR_SIZE_OF:
         require(verifier, scalar_is_integer(define(verifier, instruction->r)), "a size is not an integer");
         break;
+    case IR_DIFFERENCE:
+        use_pointer(verifier, instruction->a);
+        use_pointer(verifier, instruction->b);
+        require(verifier, scalar_is_signed(define(verifier, instruction->r)), "a difference is not a signed integer");
+        break;
     case IR_ALLOCATE:
         use_integer(verifier, instruction->a);
         define_as(verifier, instruction->r, SCALAR_POINTER);
@@ -228,7 +233,7 @@ static void verify_operands(Verifier *verifier, const IrInstruction *instruction
 static void verify_instruction(Verifier *verifier, size_t index) {
     const IrInstruction *instruction = &verifier->function->code.items[index];
     IrOp op = instruction->op;
-    bool is_abstract = op == IR_SIZE_OF || op == IR_ALLOCATE || op == IR_FREE || op == IR_FORBID;
+    bool is_abstract = (op >= IR_SIZE_OF && op <= IR_FREE) || op == IR_FORBID;
     require(verifier, !verifier->residual || !is_abstract, "it cannot be in residual code");
     require(verifier, !(instruction->flags & IR_WRAPPING) || can_overflow(op), "it cannot wrap");
     verify_operands(verifier, instruction);

@@ -193,6 +193,7 @@ void compiler_select(Compiler *compiler, const IrInstruction *instruction) {
     case IR_CALL:
     case IR_CALL_POINTER: select_call(compiler, instruction); break;
     case IR_RETURN: select_return(compiler, instruction); break;
+    case IR_DIFFERENCE:
     case IR_SYSTEM_CALL:
     case IR_FORBID:
     case IR_PANIC:

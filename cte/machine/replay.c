@@ -194,6 +194,18 @@ static Bits size_of(Evaluation *evaluation, const IrInstruction *instruction) {
     return exact_wrap(&size, scalar_in(evaluation, instruction->r));
 }
 
+static Bits difference(Evaluation *evaluation, const IrInstruction *instruction) {
+    Pointer to = read_pointer(evaluation, instruction->a);
+    Pointer from = read_pointer(evaluation, instruction->b);
+    if (to.handle != from.handle) {
+        evaluation_fail(evaluation, CTE_BAD_ACCESS, TEXT("a difference of pointers into two objects"));
+    }
+    uint64_t size = layout_at(evaluation, to, instruction->type)->size;
+    bool is_negative = to.offset < from.offset;
+    uint64_t elements = size ? (is_negative ? from.offset - to.offset : to.offset - from.offset) / size : 0;
+    return exact_wrap(&(Exact){{is_negative ? -elements : elements}}, scalar_in(evaluation, instruction->r));
+}
+
 static void reserve(Evaluation *evaluation, IrReg slot) {
     uint64_t size = host_layout(evaluation, running(evaluation)->registers.items[slot].type)->size;
     memory_reserve(evaluation, home_of(evaluation, slot), size);
@@ -214,6 +226,7 @@ static void execute(Evaluation *evaluation, const IrInstruction *instruction) {
     case IR_FUNCTION: result = bits_of(memory_name(evaluation, STORAGE_FUNCTION, instruction->instance)); break;
     case IR_LITERAL: result = bits_of(literal(evaluation, instruction)); break;
     case IR_SIZE_OF: result = size_of(evaluation, instruction); break;
+    case IR_DIFFERENCE: result = difference(evaluation, instruction); break;
     case IR_ALLOCATE: result = bits_of(allocate(evaluation, instruction)); break;
     case IR_RESERVE: reserve(evaluation, instruction->a); return;
     case IR_STORE: store(evaluation, instruction); return;

@@ -154,6 +154,7 @@ static MlirValue translate_instruction(Function *function, const IrInstruction *
     case IR_PANIC: translate_panic(function, instruction); break;
     case IR_INVALID: build_trap(builder); break;
     case IR_SIZE_OF:
+    case IR_DIFFERENCE:
     case IR_ALLOCATE:
     case IR_FREE:
     case IR_FORBID: INVARIANT_FAIL("an operation that is not residual reached the back end");

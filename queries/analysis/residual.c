@@ -65,10 +65,14 @@ static uint64_t symbol_index(Translation *translation, InstanceId instance, Refe
     return translation->symbols.count - 1;
 }
 
-static IrReg add_word(Translation *translation, RegisterKind kind, uint64_t bits) {
-    Scalar word = scalar_integer(translation->db->platform->pointer_bits, false);
-    PUSH(translation->db, &translation->constants.registers, (IrRegister){.kind = kind, .scalar = word, .bits = bits});
+static IrReg add_register(Translation *translation, RegisterKind kind, Scalar scalar, uint64_t bits) {
+    PUSH(translation->db, &translation->constants.registers,
+         (IrRegister){.kind = kind, .scalar = scalar, .bits = bits});
     return (IrReg)translation->constants.registers.count - 1;
+}
+
+static IrReg add_word(Translation *translation, RegisterKind kind, uint64_t bits) {
+    return add_register(translation, kind, scalar_integer(translation->db->platform->pointer_bits, false), bits);
 }
 
 static void emit(Translation *translation, IrInstruction instruction) {
@@ -92,6 +96,23 @@ static IrInstruction heap_call(Translation *translation, const IrInstruction *in
     InstanceId callee = instance_of_core(db, frees ? "_HeapFree" : "_HeapAllocate", NO_TYPES);
     call.immediate = symbol_index(translation, callee, REFERENCE_FUNCTION);
     return call;
+}
+
+// The distance in bytes is a multiple of the size, so it is divided as a signed number. Elements of no size are 0
+// apart.
+static IrInstruction translate_difference(Translation *translation, const IrInstruction *instruction) {
+    uint64_t size = layout_of(translation, instruction->type)->size;
+    IrReg words[] = {instruction->a, instruction->b, add_word(translation, REGISTER_CONSTANT, size ? size : 1)};
+    Scalar scalar = translation->constants.registers.items[instruction->r].scalar;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        IrReg converted = add_register(translation, REGISTER_TEMPORARY, scalar, 0);
+        emit(translation, (IrInstruction){.op = IR_CONVERT, .r = converted, .a = words[i]});
+        words[i] = converted;
+    }
+    IrReg bytes = add_register(translation, REGISTER_TEMPORARY, scalar, 0);
+    emit(translation,
+         (IrInstruction){.op = IR_SUBTRACT, .flags = IR_WRAPPING, .r = bytes, .a = words[0], .b = words[1]});
+    return (IrInstruction){.op = IR_DIVIDE, .r = instruction->r, .a = bytes, .b = words[2]};
 }
 
 static void translate_field(Translation *translation, IrInstruction *instruction) {
@@ -146,6 +167,7 @@ static void translate(Translation *translation, const IrInstruction *original) {
         instruction = (IrInstruction){.op = IR_CONVERT, .r = instruction.r, .a = size};
         break;
     }
+    case IR_DIFFERENCE: instruction = translate_difference(translation, &instruction); break;
     case IR_ALLOCATE:
     case IR_FREE: instruction = heap_call(translation, &instruction); break;
     case IR_FORBID: return;

@@ -1,0 +1,164 @@
+// Calls, and the moves that they commit.
+#include "queries/ir/cleanup/cleanup.h"
+#include "queries/ir/emit/dynamic.h"
+#include "queries/ir/intrinsics.h"
+
+static uint64_t signature_flags(Db *db, InstanceId function) {
+    const Instance *instance = instance_of(db, function);
+    return instance->kind == INSTANCE_ITEM && !instance->lambda ? item_signature(db, instance->item)->flags : 0;
+}
+
+static bool has_body(Db *db, InstanceId function) {
+    return item_root(db, instance_of(db, function)->item)->flags & NODE_HAS_BODY;
+}
+
+static bool is_dispatched(Db *db, InstanceId requirement) {
+    TypeList arguments = instance_arguments(db, requirement);
+    return type_kind(db, arguments.items[arguments.count - 1]) == TYPE_INTERFACE;
+}
+
+InstanceId call_target(Db *db, InstanceId function) {
+    if (!function.hash || !(signature_flags(db, function) & SIGNATURE_REQUIREMENT)) return function;
+    return is_dispatched(db, function) ? function : requirement_implementation(db, function);
+}
+
+// `may_reside` says that the callee keeps each argument in a parameter, as an intrinsic does not.
+static Operands translate_arguments(Translator *t, Transaction *transaction, const Expr *call, size_t first,
+                                    bool may_reside) {
+    IrReg *values = ARENA_NEW(db_scratch(t->db), IrReg, call->count);
+    for (size_t i = first; i < call->count; i++) {
+        const Expr *argument = expr_child(call, i);
+        if (may_reside && !transaction_source(t, argument)) {
+            values[i] = translate_resident(t, argument);
+            transaction_hold(t, type_of_expr(t, argument), values[i]);
+        } else {
+            values[i] = transaction_add(t, transaction, argument, 0);
+        }
+    }
+    return (Operands){values + first, call->count - first};
+}
+
+static IrReg dispatch_on_view(Translator *t, const Expr *call, InstanceId requirement, Operands arguments, IrReg into) {
+    Builder *b = t->b;
+    TypeId view = type_of_expr(t, expr_child(call, 0));
+    TypeList inherited = instance_arguments(t->db, requirement);
+    inherited.count--;
+    IrReg table = build_load_field(b, SCALAR_POINTER, view, arguments.items[0], 1);
+    IrReg function = table_look_up(b, table, view_key(instance_of(t->db, requirement)->item, inherited));
+    IrReg *values = arena_copy(db_scratch(t->db), arguments.items, arguments.count * sizeof *values);
+    values[0] = build_load_field(b, SCALAR_POINTER, view, arguments.items[0], 0);
+    return object_call_pointer(b, function, type_of_expr(t, call), into, (Operands){values, arguments.count});
+}
+
+// The collection, if this is one of the calls that must not lose what is offered to them.
+static TypeId collection_offered_to(Translator *t, const Expr *call, InstanceId function) {
+    Db *db = t->db;
+    ItemId item = instance_of(db, function)->item;
+    if (call->count < 2 || !item_in_library(db, item)) return (TypeId){0};
+    Symbol name = item_of(db, item)->name;
+    if (!symbol_is(name, "Append") && !symbol_is(name, "Insert") && !symbol_is(name, "Add")) return (TypeId){0};
+    TypeId receiver = type_of_expr(t, expr_child(call, 0));
+    if (type_kind(db, receiver) != TYPE_REFERENCE) return (TypeId){0};
+    TypeId type = type_underlying(db, type_argument(db, receiver, 0));
+    return type_sequence_element(db, type).hash || type_is_set(db, type) ? type : (TypeId){0};
+}
+
+// Goes on only if there is room. Otherwise the call's result is the error, and control is at `failed`.
+static void make_room(Translator *t, const Expr *call, TypeId collection, IrReg receiver, IrReg into, Exit failed) {
+    Builder *b = t->b;
+    Returned room = object_call_method(b, collection, "_MakeRoom", OPERANDS(receiver));
+    if (!b->reachable) return;
+    Label has_room = build_unless(b, object_holds(b, room.type, room.value, VARIANT_OK));
+    TypeId error = type_argument(t->db, room.type, 1);
+    IrReg cause = object_view(b, error, object_payload(b, room.type, room.value, VARIANT_ERR));
+    object_write(b, error, object_payload(b, type_of_expr(t, call), into, VARIANT_ERR), cause);
+    object_set_tag(b, type_of_expr(t, call), into, VARIANT_ERR);
+    cleanup_leave(t, failed);
+    build_place(b, has_room);
+}
+
+static bool moves_anything_tracked(const Translator *t, const Transaction *transaction) {
+    FOR_EACH (path, transaction->moves) {
+        if (path_flag(t, *path)) return true;
+    }
+    return false;
+}
+
+IrReg translate_call(Translator *t, const Expr *call, IrReg into) {
+    Builder *b = t->b;
+    InstanceId function = call_target(t->db, instance_substitute(t->db, call->instance, t->arguments));
+    uint64_t flags = function.hash ? signature_flags(t->db, function) : 0;
+    Expansion expansion = {.b = b, .instance = function, .result = type_of_expr(t, call), .into = into, .call = call};
+    bool is_intrinsic = flags & SIGNATURE_INTRINSIC;
+    if (is_intrinsic && intrinsic_takes_literals(t->db, function)) return intrinsic_expand(&expansion);
+
+    Transaction transaction = transaction_begin(t);
+    Operands arguments = translate_arguments(t, &transaction, call, 0, !is_intrinsic);
+    if (!function.hash) build_invalid(b);
+    bool is_offer = b->reachable && moves_anything_tracked(t, &transaction);
+    TypeId collection = is_offer ? collection_offered_to(t, call, function) : (TypeId){0};
+    Exit no_room = collection.hash ? cleanup_exit(t) : (Exit){0};
+    if (collection.hash) make_room(t, call, collection, arguments.items[0], into, no_room);
+    transaction_commit(t, &transaction);
+
+    IrReg value = 0;
+    expansion.arguments = arguments;
+    if (flags & SIGNATURE_FOREIGN && !has_body(t->db, function)) build_forbid(b, "a foreign call");
+    if (b->reachable && is_intrinsic) {
+        value = intrinsic_expand(&expansion);
+    } else if (b->reachable && flags & SIGNATURE_REQUIREMENT) {
+        value = dispatch_on_view(t, call, function, arguments, into);
+    } else {
+        value = object_call(b, function, expansion.result, into, arguments);
+    }
+    if (!collection.hash) return value;
+    build_place(b, no_room.label);
+    return into;
+}
+
+// A call that consumes the function uses it where it is, and ends it afterwards.
+IrReg translate_call_value(Translator *t, const Expr *call, IrReg into) {
+    Builder *b = t->b;
+    const Expr *callee = expr_child(call, 0);
+    TypeId type = type_underlying(t->db, type_of_expr(t, callee));
+    bool consumes = !expr_kind_is_place(callee->kind);
+    const Expr *place = consumes ? transaction_source(t, callee) : callee;
+    Transaction transaction = transaction_begin(t);
+    IrReg function = place ? translate_address(t, place) : translate_resident(t, callee);
+    if (!place) transaction_hold(t, type, function);
+    if (place && consumes) PUSH(t->db, &transaction.moves, path_find(t, place));
+    Operands arguments = translate_arguments(t, &transaction, call, 1, true);
+    transaction_commit(t, &transaction);
+    IrReg value = closure_call(b, type, function, type_of_expr(t, call), into, arguments);
+    if (consumes) object_destroy(b, type, function);
+    return value;
+}
+
+enum { PLACED_VALUE, PLACED_IS_NEW };
+
+// The map takes the key whatever happens, and the value only once it has a place for it.
+void translate_insert(Translator *t, const Expr *insert) {
+    Builder *b = t->b;
+    IrReg map = translate_address(t, expr_child(insert, 0));
+    Transaction of_key = transaction_begin(t);
+    IrReg key = transaction_add(t, &of_key, expr_child(insert, 1), 0);
+    Transaction of_value = transaction_begin(t);
+    TypeId type = type_of_expr(t, expr_child(insert, 2));
+    IrReg value = transaction_add(t, &of_value, expr_child(insert, 2), 0);
+    FOR_EACH (path, of_key.moves) path_set_moved(t, *path);
+    cleanup_release(t, of_key.height, of_value.height);
+    of_value.height = of_key.height;
+
+    Returned result = object_call_method(b, type_of_expr(t, expr_child(insert, 0)), "_Place", OPERANDS(map, key));
+    IrReg placed = fail_unless_success(t, insert, result.type, result.value, PANIC_EXPLICIT);
+    transaction_commit(t, &of_value);
+    if (!b->reachable) return;
+    TypeId placed_type = type_argument(t->db, result.type, 0);
+    IrReg address = build_load_field(b, SCALAR_POINTER, placed_type, placed, PLACED_VALUE);
+    if (object_releases(b, type)) {
+        Label is_new = build_unless(b, build_load_field(b, SCALAR_BOOL, placed_type, placed, PLACED_IS_NEW));
+        object_destroy(b, type, address);
+        build_place(b, is_new);
+    }
+    object_write(b, type, address, value);
+}
