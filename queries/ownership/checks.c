@@ -40,8 +40,12 @@ bool compute_definition_ownership(Db *db, InstanceId definition) {
     FOR_EACH (expr, body.nodes) {
         mutability_check(&view, expr);
         transfer_check(&view, expr);
+        promises_check(&view, expr);
     }
     packs_check(&view);
+    bool is_static = body.requirement == REQUIRED_STATIC || body.requirement == REQUIRED_MUTABLE_STATIC;
+    if (is_static && type_holding(db, body.result) & HOLDS_EXCLUSIVE)
+        report_adopt(db, module_static_loans_ref(db, module_of_item(db, body.item)));
     if (!body_needs_flow(&view)) return true;
     check_flow(&view, NULL);
     FOR_EACH (expr, body.nodes) {

@@ -1,6 +1,7 @@
 // The queries that report. Their results say nothing; their diagnostics are what is adopted.
 #pragma once
 
+#include "queries/ownership/borrows/promises.h"
 #include "queries/ownership/ownership.h"
 #include "queries/ownership/places/holding.h"
 #include "queries/ownership/summaries/links.h"

@@ -35,34 +35,34 @@ typedef struct {
 } Builder;
 
 // graph.c
-void builder_emit(Builder *builder, Event event);
-uint32_t builder_block(Builder *builder);
+void flow_emit(Builder *builder, Event event);
+uint32_t flow_block(Builder *builder);
 // Adds an edge from the current block.
-void builder_link(Builder *builder, uint32_t block);
+void flow_link(Builder *builder, uint32_t block);
 // Leaves the current block, with the edges that it has, and goes on in another.
-void builder_start(Builder *builder, uint32_t block);
+void flow_start(Builder *builder, uint32_t block);
 // What follows cannot be reached.
-void builder_stop(Builder *builder);
-void builder_jump(Builder *builder, Target target, const Expr *expr);
-uint32_t builder_mark(const Builder *builder);
-void builder_end_scope(Builder *builder, uint32_t mark, const Expr *expr);
-PlaceId builder_storage(Builder *builder, TypeId type, const Expr *expr);
-PlaceId builder_declare(Builder *builder, uint32_t local, const Expr *expr);
-void builder_bind(Builder *builder, uint32_t local, PlaceId place);
-PlaceId builder_holder(Builder *builder, const Expr *expr);
+void flow_stop(Builder *builder);
+void flow_jump(Builder *builder, Target target, const Expr *expr);
+uint32_t flow_mark(const Builder *builder);
+void flow_end_scope(Builder *builder, uint32_t mark, const Expr *expr);
+PlaceId flow_storage(Builder *builder, TypeId type, const Expr *expr);
+PlaceId flow_declare(Builder *builder, uint32_t local, const Expr *expr);
+void flow_bind(Builder *builder, uint32_t local, PlaceId place);
+PlaceId flow_holder(Builder *builder, const Expr *expr);
 // A holder for the value of `expr`, or none if its type can carry no borrow.
-PlaceId builder_holder_for(Builder *builder, const Expr *expr);
+PlaceId flow_holder_for(Builder *builder, const Expr *expr);
 
 // values.c
-PlaceId build_place(Builder *builder, const Expr *place);
+PlaceId flow_place(Builder *builder, const Expr *place);
 // The place of a sequence's elements as a whole: behind the reference, for a slice or a StringView.
-PlaceId build_sequence(Builder *builder, const Expr *sequence);
-void build_value(Builder *builder, const Expr *expr, PlaceId into);
+PlaceId flow_sequence(Builder *builder, const Expr *sequence);
+void flow_value(Builder *builder, const Expr *expr, PlaceId into);
 
 // control.c
-bool builds_control(ExprKind kind);
-void build_control(Builder *builder, const Expr *expr, PlaceId into);
-void build_condition(Builder *builder, const Expr *expr, uint32_t on_true, uint32_t on_false);
-void build_return(Builder *builder, const Expr *expr, const Expr *value);
+bool flow_is_control(ExprKind kind);
+void flow_control(Builder *builder, const Expr *expr, PlaceId into);
+void flow_condition(Builder *builder, const Expr *expr, uint32_t on_true, uint32_t on_false);
+void flow_return(Builder *builder, const Expr *expr, const Expr *value);
 // The deferred blocks, last first, and the exit.
-void build_cleanup(Builder *builder, const Expr *expr);
+void flow_cleanup(Builder *builder, const Expr *expr);

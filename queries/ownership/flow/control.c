@@ -3,25 +3,25 @@
 #include "queries/types/declared.h"
 
 static void continue_in(Builder *builder, uint32_t block) {
-    builder_link(builder, block);
-    builder_start(builder, block);
+    flow_link(builder, block);
+    flow_start(builder, block);
 }
 
 static void assume_and_go(Builder *builder, uint32_t from, Event assumption, uint32_t target) {
-    builder_start(builder, from);
-    builder_emit(builder, assumption);
-    builder_link(builder, target);
+    flow_start(builder, from);
+    flow_emit(builder, assumption);
+    flow_link(builder, target);
 }
 
 static void build_test(Builder *builder, const Expr *test, uint32_t on_true, uint32_t on_false) {
     const Expr *subject = expr_child(test, 0);
-    Event event = {.kind = EVENT_TEST, .place = build_place(builder, subject), .expr = test, .subject = subject};
-    if (test->kind != EXPR_IS_AVAILABLE) builder_emit(builder, event);
+    Event event = {.kind = EVENT_TEST, .place = flow_place(builder, subject), .expr = test, .subject = subject};
+    if (test->kind != EXPR_IS_AVAILABLE) flow_emit(builder, event);
     builder->graph->has_absence |= test->kind == EXPR_IS_AVAILABLE || test->kind == EXPR_IS_EMPTY;
-    uint32_t passed = builder_block(builder);
-    uint32_t failed = test->kind == EXPR_IS_VARIANT ? on_false : builder_block(builder);
-    builder_link(builder, passed);
-    builder_link(builder, failed);
+    uint32_t passed = flow_block(builder);
+    uint32_t failed = test->kind == EXPR_IS_VARIANT ? on_false : flow_block(builder);
+    flow_link(builder, passed);
+    flow_link(builder, failed);
     event.kind = EVENT_ASSUME;
     event.first = test->kind == EXPR_IS_AVAILABLE ? ASSUME_AVAILABLE
                   : test->kind == EXPR_IS_EMPTY   ? ASSUME_EMPTY
@@ -31,74 +31,74 @@ static void build_test(Builder *builder, const Expr *test, uint32_t on_true, uin
     if (failed != on_false) assume_and_go(builder, failed, event, on_false);
 }
 
-void build_condition(Builder *builder, const Expr *expr, uint32_t on_true, uint32_t on_false) {
+void flow_condition(Builder *builder, const Expr *expr, uint32_t on_true, uint32_t on_false) {
     switch (expr->kind) {
-    case EXPR_NOTHING: builder_link(builder, on_true); return;
-    case EXPR_INTEGER: builder_link(builder, expr->bits ? on_true : on_false); return;
-    case EXPR_UNARY: build_condition(builder, expr_child(expr, 0), on_false, on_true); return;
+    case EXPR_NOTHING: flow_link(builder, on_true); return;
+    case EXPR_INTEGER: flow_link(builder, expr->bits ? on_true : on_false); return;
+    case EXPR_UNARY: flow_condition(builder, expr_child(expr, 0), on_false, on_true); return;
     case EXPR_IS_VARIANT:
     case EXPR_IS_AVAILABLE:
     case EXPR_IS_EMPTY: build_test(builder, expr, on_true, on_false); return;
     case EXPR_LOGICAL: {
-        uint32_t right = builder_block(builder);
+        uint32_t right = flow_block(builder);
         bool is_and = expr->op == OP_AND;
-        build_condition(builder, expr_child(expr, 0), is_and ? right : on_true, is_and ? on_false : right);
-        builder_start(builder, right);
-        build_condition(builder, expr_child(expr, 1), on_true, on_false);
+        flow_condition(builder, expr_child(expr, 0), is_and ? right : on_true, is_and ? on_false : right);
+        flow_start(builder, right);
+        flow_condition(builder, expr_child(expr, 1), on_true, on_false);
         return;
     }
     default:
-        build_value(builder, expr, 0);
-        builder_link(builder, on_true);
-        builder_link(builder, on_false);
+        flow_value(builder, expr, 0);
+        flow_link(builder, on_true);
+        flow_link(builder, on_false);
     }
 }
 
 // Goes on where the condition holds.
 static void require(Builder *builder, const Expr *condition, uint32_t on_false) {
-    uint32_t on_true = builder_block(builder);
-    build_condition(builder, condition, on_true, on_false);
-    builder_start(builder, on_true);
+    uint32_t on_true = flow_block(builder);
+    flow_condition(builder, condition, on_true, on_false);
+    flow_start(builder, on_true);
 }
 
 static void vacate_self(Builder *builder, const Expr *let, PlaceId self, TypeId type) {
     Db *db = builder->db;
     Event event = {.kind = EVENT_VACATE, .flags = EVENT_IS_FIELD, .place = self, .expr = let};
     if (type_kind(db, type) != TYPE_STRUCT) {
-        if (!type_has(db, type, TRAIT_DEFAULTABLE)) builder_emit(builder, event);
+        if (!type_has(db, type, TRAIT_DEFAULTABLE)) flow_emit(builder, event);
         return;
     }
     for (size_t field = 0; field < type_part_count(db, type); field++) {
         event.place = place_part(builder->places, self, field);
-        if (!type_has(db, type_part_lazily(db, type, field), TRAIT_DEFAULTABLE)) builder_emit(builder, event);
+        if (!type_has(db, type_part_lazily(db, type, field), TRAIT_DEFAULTABLE)) flow_emit(builder, event);
     }
 }
 
 static void build_let(Builder *builder, const Expr *let) {
     const Local *local = &builder->view->body->locals.items[let->index];
-    PlaceId place = builder_declare(builder, let->index, let);
-    uint32_t mark = builder_mark(builder);
+    PlaceId place = flow_declare(builder, let->index, let);
+    uint32_t mark = flow_mark(builder);
     if (let->count && expr_present(expr_child(let, 0)))
-        build_value(builder, expr_child(let, 0), place);
+        flow_value(builder, expr_child(let, 0), place);
     else if (local->flags & LOCAL_CONSTRUCTED)
         vacate_self(builder, let, place, local->type);
     else
-        builder_emit(builder, (Event){.kind = EVENT_VACATE, .place = place, .expr = let});
+        flow_emit(builder, (Event){.kind = EVENT_VACATE, .place = place, .expr = let});
     // The temporaries of a local that the compiler made belong to the statement that the user wrote.
-    if (!(local->flags & LOCAL_HIDDEN)) builder_end_scope(builder, mark, let);
+    if (!(local->flags & LOCAL_HIDDEN)) flow_end_scope(builder, mark, let);
 }
 
 static void build_block(Builder *builder, const Expr *block, PlaceId into) {
-    uint32_t scope = builder_mark(builder);
+    uint32_t scope = flow_mark(builder);
     builder->depth++;
     FOR_OPERANDS (statement, block, 0) {
-        uint32_t mark = builder_mark(builder);
-        build_value(builder, statement, statement == expr_child(block, block->count - 1) ? into : 0);
-        if (statement->kind != EXPR_LET && statement->kind != EXPR_ALIAS) builder_end_scope(builder, mark, statement);
+        uint32_t mark = flow_mark(builder);
+        flow_value(builder, statement, statement == expr_child(block, block->count - 1) ? into : 0);
+        if (statement->kind != EXPR_LET && statement->kind != EXPR_ALIAS) flow_end_scope(builder, mark, statement);
     }
     builder->depth--;
     // The function's own locals end among its deferred blocks.
-    if (builder->depth) builder_end_scope(builder, scope, block);
+    if (builder->depth) flow_end_scope(builder, scope, block);
 }
 
 static bool tests_availability(const Expr *condition) {
@@ -116,21 +116,21 @@ static void note_guarded(Builder *builder, const Expr *condition, uint32_t test,
 
 static void build_if(Builder *builder, const Expr *expr, PlaceId into) {
     const Expr *condition = expr_child(expr, 0);
-    uint32_t mark = builder_mark(builder);
+    uint32_t mark = flow_mark(builder);
     uint32_t test = builder->block;
-    uint32_t branches[] = {builder_block(builder), builder_block(builder)};
-    uint32_t after = builder_block(builder);
-    build_condition(builder, condition, branches[0], branches[1]);
+    uint32_t branches[] = {flow_block(builder), flow_block(builder)};
+    uint32_t after = flow_block(builder);
+    flow_condition(builder, condition, branches[0], branches[1]);
     for (size_t side = 0; side < 2; side++) {
-        builder_start(builder, branches[side]);
-        builder_end_scope(builder, mark, condition);
+        flow_start(builder, branches[side]);
+        flow_end_scope(builder, mark, condition);
         if (side + 1 < expr->count) {
             note_guarded(builder, condition, test, expr_child(expr, side + 1));
-            build_value(builder, expr_child(expr, side + 1), into);
+            flow_value(builder, expr_child(expr, side + 1), into);
         }
-        builder_link(builder, after);
+        flow_link(builder, after);
     }
-    builder_start(builder, after);
+    flow_start(builder, after);
 }
 
 // One pass of a loop, which goes on at `next`.
@@ -139,9 +139,9 @@ static void build_pass(Builder *builder, const Expr *body, uint32_t mark, uint32
     Target outer_continue = builder->on_continue;
     builder->on_break = (Target){after, mark};
     builder->on_continue = (Target){next, mark};
-    build_value(builder, body, 0);
-    builder_end_scope(builder, mark, body);
-    builder_link(builder, next);
+    flow_value(builder, body, 0);
+    flow_end_scope(builder, mark, body);
+    flow_link(builder, next);
     builder->on_break = outer_break;
     builder->on_continue = outer_continue;
 }
@@ -149,11 +149,11 @@ static void build_pass(Builder *builder, const Expr *body, uint32_t mark, uint32
 // The element of a `for`, and what keeps its source in place.
 static PlaceId build_iteration(Builder *builder, const Expr *loop) {
     const Expr *source = expr_child(loop, 0);
-    PlaceId sequence = build_sequence(builder, source);
-    PlaceId holder = builder_holder(builder, source);
-    builder_emit(builder, (Event){EVENT_BORROW, LOAN_ITERATION, .place = sequence, .other = holder, .expr = source,
-                                  .subject = source});
-    builder_bind(builder, loop->index + 1, place_step(builder->places, sequence, ANY_ELEMENT));
+    PlaceId sequence = flow_sequence(builder, source);
+    PlaceId holder = flow_holder(builder, source);
+    flow_emit(builder, (Event){EVENT_BORROW, LOAN_ITERATION, .place = sequence, .other = holder, .expr = source,
+                               .subject = source});
+    flow_bind(builder, loop->index + 1, place_step(builder->places, sequence, ANY_ELEMENT));
     return holder;
 }
 
@@ -161,31 +161,31 @@ static void build_loop(Builder *builder, const Expr *loop) {
     const Expr *body = expr_child(loop, loop->count - 1);
     PlaceId iteration = loop->kind == EXPR_FOR_EACH ? build_iteration(builder, loop) : 0;
     for (size_t bound = 0; loop->kind == EXPR_FOR_RANGE && bound + 1 < loop->count; bound++)
-        build_value(builder, expr_child(loop, bound), 0);
-    uint32_t head = builder_block(builder);
-    uint32_t after = builder_block(builder);
-    uint32_t mark = builder_mark(builder);
+        flow_value(builder, expr_child(loop, bound), 0);
+    uint32_t head = flow_block(builder);
+    uint32_t after = flow_block(builder);
+    uint32_t mark = flow_mark(builder);
     continue_in(builder, head);
     if (loop->kind == EXPR_LOOP) {
         require(builder, expr_child(loop, 0), after);
-        builder_end_scope(builder, mark, expr_child(loop, 0));
+        flow_end_scope(builder, mark, expr_child(loop, 0));
         note_guarded(builder, expr_child(loop, 0), head, body);
     } else {
-        if (iteration) builder_emit(builder, (Event){EVENT_KEEP, .place = iteration, .expr = expr_child(loop, 0)});
-        builder_link(builder, after);
-        continue_in(builder, builder_block(builder));
-        builder_declare(builder, loop->index, loop);
+        if (iteration) flow_emit(builder, (Event){EVENT_KEEP, .place = iteration, .expr = expr_child(loop, 0)});
+        flow_link(builder, after);
+        continue_in(builder, flow_block(builder));
+        flow_declare(builder, loop->index, loop);
     }
     build_pass(builder, body, mark, head, after);
-    builder_start(builder, after);
+    flow_start(builder, after);
 }
 
 static void build_unrolled(Builder *builder, const Expr *loop) {
-    uint32_t after = builder_block(builder);
+    uint32_t after = flow_block(builder);
     FOR_OPERANDS (body, loop, 0) {
-        uint32_t next = builder_block(builder);
-        build_pass(builder, body, builder_mark(builder), next, after);
-        builder_start(builder, next);
+        uint32_t next = flow_block(builder);
+        build_pass(builder, body, flow_mark(builder), next, after);
+        flow_start(builder, next);
     }
     continue_in(builder, after);
 }
@@ -211,29 +211,29 @@ static bool switch_is_complete(Db *db, const Expr *expr) {
 }
 
 static void build_switch(Builder *builder, const Expr *expr) {
-    build_value(builder, expr_child(expr, 0), 0);
-    uint32_t after = builder_block(builder);
-    uint32_t body = builder_block(builder);
+    flow_value(builder, expr_child(expr, 0), 0);
+    uint32_t after = flow_block(builder);
+    uint32_t body = flow_block(builder);
     Target outer = builder->on_fallthrough;
     FOR_OPERANDS (clause, expr, 1) {
-        if (clause->count == 1) builder_link(builder, body);
+        if (clause->count == 1) flow_link(builder, body);
         FOR_OPERANDS (test, clause, 1) {
-            uint32_t next = builder_block(builder);
-            build_condition(builder, test, body, next);
-            builder_start(builder, next);
+            uint32_t next = flow_block(builder);
+            flow_condition(builder, test, body, next);
+            flow_start(builder, next);
         }
-        uint32_t rest = builder_block(builder);
-        if (clause->count > 1) builder_link(builder, rest);
-        builder_start(builder, body);
-        body = builder_block(builder);
-        builder->on_fallthrough = (Target){body, builder_mark(builder)};
-        build_value(builder, expr_child(clause, 0), 0);
-        builder_link(builder, after);
-        builder_start(builder, rest);
+        uint32_t rest = flow_block(builder);
+        if (clause->count > 1) flow_link(builder, rest);
+        flow_start(builder, body);
+        body = flow_block(builder);
+        builder->on_fallthrough = (Target){body, flow_mark(builder)};
+        flow_value(builder, expr_child(clause, 0), 0);
+        flow_link(builder, after);
+        flow_start(builder, rest);
     }
     builder->on_fallthrough = outer;
-    if (!switch_is_complete(builder->db, expr)) builder_link(builder, after);
-    builder_start(builder, after);
+    if (!switch_is_complete(builder->db, expr)) flow_link(builder, after);
+    flow_start(builder, after);
 }
 
 // The place that an arm's binding will move from once the guard has passed, or NULL.
@@ -244,131 +244,130 @@ static const Expr *pending_source(const Builder *builder, const Expr *let) {
 }
 
 static void build_arm(Builder *builder, const Expr *arm, PlaceId into, uint32_t after) {
-    uint32_t next = builder_block(builder);
-    uint32_t mark = builder_mark(builder);
+    uint32_t next = flow_block(builder);
+    uint32_t mark = flow_mark(builder);
     require(builder, expr_child(arm, 0), next);
     FOR_OPERANDS (let, arm, 3) {
         const Expr *source = pending_source(builder, let);
         if (source)
-            builder_bind(builder, let->index, build_place(builder, source));
+            flow_bind(builder, let->index, flow_place(builder, source));
         else
-            build_value(builder, let, 0);
+            flow_value(builder, let, 0);
     }
     if (expr_present(expr_child(arm, 1))) require(builder, expr_child(arm, 1), next);
     FOR_OPERANDS (let, arm, 3) {
-        if (pending_source(builder, let)) build_value(builder, let, 0);
+        if (pending_source(builder, let)) flow_value(builder, let, 0);
     }
-    build_value(builder, expr_child(arm, 2), into);
-    builder_end_scope(builder, mark, arm);
-    builder_link(builder, after);
-    builder_start(builder, next);
+    flow_value(builder, expr_child(arm, 2), into);
+    flow_end_scope(builder, mark, arm);
+    flow_link(builder, after);
+    flow_start(builder, next);
 }
 
 static void build_match(Builder *builder, const Expr *match, PlaceId into) {
     const Expr *alias = expr_child(match, 0);
-    uint32_t mark = builder_mark(builder);
-    uint32_t after = builder_block(builder);
-    build_value(builder, alias, 0);
+    uint32_t mark = flow_mark(builder);
+    uint32_t after = flow_block(builder);
+    flow_value(builder, alias, 0);
     Event event = {.kind = EVENT_TEST, .place = map_get(&builder->locals, alias->index), .expr = expr_child(alias, 0)};
     event.subject = event.expr;
-    builder_emit(builder, event);
+    flow_emit(builder, event);
     FOR_OPERANDS (arm, match, 1) build_arm(builder, arm, into, after);
     event.kind = EVENT_UNMATCHED;
     event.expr = match;
-    builder_emit(builder, event);
-    builder_start(builder, after);
-    builder_end_scope(builder, mark, match);
+    flow_emit(builder, event);
+    flow_start(builder, after);
+    flow_end_scope(builder, mark, match);
 }
 
 static void build_try(Builder *builder, const Expr *expr, PlaceId into) {
-    uint32_t after = builder_block(builder);
+    uint32_t after = flow_block(builder);
     FOR_OPERANDS (handler, expr, 1) {
-        PlaceId error = builder_holder(builder, handler);
-        builder_bind(builder, handler->index, error);
-        *map_slot(builder->places->arena, &builder->handlers, handler->index) = builder_block(builder);
+        PlaceId error = flow_holder(builder, handler);
+        flow_bind(builder, handler->index, error);
+        *map_slot(builder->places->arena, &builder->handlers, handler->index) = flow_block(builder);
     }
-    build_value(builder, expr_child(expr, 0), into);
-    builder_link(builder, after);
+    flow_value(builder, expr_child(expr, 0), into);
+    flow_link(builder, after);
     FOR_OPERANDS (handler, expr, 1) {
-        builder_start(builder, map_get(&builder->handlers, handler->index));
-        build_value(builder, expr_child(handler, 0), into);
-        builder_link(builder, after);
+        flow_start(builder, map_get(&builder->handlers, handler->index));
+        flow_value(builder, expr_child(handler, 0), into);
+        flow_link(builder, after);
     }
-    builder_start(builder, after);
+    flow_start(builder, after);
 }
 
 static void build_deferred_block(Builder *builder, const Expr *body, uint16_t phase) {
     builder->phase = phase;
     builder->depth++;
-    build_value(builder, body, 0);
+    flow_value(builder, body, 0);
     builder->depth--;
     builder->phase = 0;
 }
 
 static void build_defer(Builder *builder, const Expr *expr) {
     Graph *graph = builder->graph;
-    uint32_t mark = builder_mark(builder);
-    uint32_t after = builder_block(builder);
-    builder_link(builder, after);
-    continue_in(builder, builder_block(builder));
+    uint32_t mark = flow_mark(builder);
+    uint32_t after = flow_block(builder);
+    flow_link(builder, after);
+    continue_in(builder, flow_block(builder));
     size_t first = graph->events.count;
     build_deferred_block(builder, expr_child(expr, 0), EVENT_IN_REGISTRATION);
-    builder_start(builder, after);
+    flow_start(builder, after);
     for (size_t index = first, end = graph->events.count; index < end; index++) {
         Event use = graph->events.items[index];
         if (!use.subject || place_at(builder->places, use.place)->variable >= mark) continue;
         graph_variable(graph, use.place)->is_deferred = true;
         if (use.kind == EVENT_WRITE && !place_at(builder->places, use.place)->parent) continue;
-        builder_emit(builder, (Event){.kind = EVENT_PIN, .place = use.place, .expr = use.expr, .subject = use.subject});
+        flow_emit(builder, (Event){.kind = EVENT_PIN, .place = use.place, .expr = use.expr, .subject = use.subject});
     }
-    Deferral deferral = {expr_child(expr, 0), {builder_block(builder), mark}, builder->depth > 1};
+    Deferral deferral = {expr_child(expr, 0), {flow_block(builder), mark}, builder->depth > 1};
     PUSH(builder->db, &builder->deferrals, deferral);
 }
 
 // Ends what was declared after the first `count` deferred blocks, and goes to the last of those.
 static void leave_to_cleanup(Builder *builder, size_t count, const Expr *expr) {
     Target target = count ? builder->deferrals.items[count - 1].cleanup : (Target){builder->exit, 0};
-    builder_emit(builder, (Event){.kind = EVENT_END, .flags = EVENT_IS_FINAL, .first = target.mark, .expr = expr});
-    builder_link(builder, target.block);
+    flow_emit(builder, (Event){.kind = EVENT_END, .flags = EVENT_IS_FINAL, .first = target.mark, .expr = expr});
+    flow_link(builder, target.block);
 }
 
-void build_return(Builder *builder, const Expr *expr, const Expr *value) {
+void flow_return(Builder *builder, const Expr *expr, const Expr *value) {
     if (value) {
-        PlaceId holder = builder_holder_for(builder, value);
-        build_value(builder, value, holder);
-        if (holder)
-            builder_emit(builder, (Event){EVENT_RETURN, .place = holder, .other = builder->result, .expr = expr});
+        PlaceId holder = flow_holder_for(builder, value);
+        flow_value(builder, value, holder);
+        if (holder) flow_emit(builder, (Event){EVENT_RETURN, .place = holder, .other = builder->result, .expr = expr});
     }
     leave_to_cleanup(builder, builder->deferrals.count, expr);
-    builder_stop(builder);
+    flow_stop(builder);
 }
 
-void build_cleanup(Builder *builder, const Expr *expr) {
+void flow_cleanup(Builder *builder, const Expr *expr) {
     for (size_t count = builder->deferrals.count; count > 0; count--) {
         Deferral deferral = builder->deferrals.items[count - 1];
-        uint32_t after = builder_block(builder);
-        builder_start(builder, deferral.cleanup.block);
-        if (deferral.is_conditional) builder_link(builder, after);
-        continue_in(builder, builder_block(builder));
+        uint32_t after = flow_block(builder);
+        flow_start(builder, deferral.cleanup.block);
+        if (deferral.is_conditional) flow_link(builder, after);
+        continue_in(builder, flow_block(builder));
         build_deferred_block(builder, deferral.body, EVENT_IN_CLEANUP);
         continue_in(builder, after);
         leave_to_cleanup(builder, count - 1, expr);
     }
-    builder_start(builder, builder->exit);
-    builder_emit(builder, (Event){.kind = EVENT_EXIT, .place = builder->result, .expr = expr});
+    flow_start(builder, builder->exit);
+    flow_emit(builder, (Event){.kind = EVENT_EXIT, .place = builder->result, .expr = expr});
 }
 
-bool builds_control(ExprKind kind) {
+bool flow_is_control(ExprKind kind) {
     return kind >= EXPR_TRY || kind == EXPR_LOGICAL || kind == EXPR_IS_VARIANT || kind == EXPR_IS_AVAILABLE ||
            kind == EXPR_IS_EMPTY;
 }
 
-void build_control(Builder *builder, const Expr *expr, PlaceId into) {
+void flow_control(Builder *builder, const Expr *expr, PlaceId into) {
     switch (expr->kind) {
     case EXPR_TRY: build_try(builder, expr, into); break;
     case EXPR_BLOCK: build_block(builder, expr, into); break;
     case EXPR_LET: build_let(builder, expr); break;
-    case EXPR_ALIAS: builder_bind(builder, expr->index, build_place(builder, expr_child(expr, 0))); break;
+    case EXPR_ALIAS: flow_bind(builder, expr->index, flow_place(builder, expr_child(expr, 0))); break;
     case EXPR_IF: build_if(builder, expr, into); break;
     case EXPR_LOOP:
     case EXPR_FOR_RANGE:
@@ -376,19 +375,19 @@ void build_control(Builder *builder, const Expr *expr, PlaceId into) {
     case EXPR_UNROLLED: build_unrolled(builder, expr); break;
     case EXPR_SWITCH: build_switch(builder, expr); break;
     case EXPR_MATCH: build_match(builder, expr, into); break;
-    case EXPR_BREAK: builder_jump(builder, builder->on_break, expr); break;
-    case EXPR_CONTINUE: builder_jump(builder, builder->on_continue, expr); break;
-    case EXPR_FALLTHROUGH: builder_jump(builder, builder->on_fallthrough, expr); break;
-    case EXPR_RETURN: build_return(builder, expr, expr->count ? expr_child(expr, 0) : NULL); break;
+    case EXPR_BREAK: flow_jump(builder, builder->on_break, expr); break;
+    case EXPR_CONTINUE: flow_jump(builder, builder->on_continue, expr); break;
+    case EXPR_FALLTHROUGH: flow_jump(builder, builder->on_fallthrough, expr); break;
+    case EXPR_RETURN: flow_return(builder, expr, expr->count ? expr_child(expr, 0) : NULL); break;
     case EXPR_DEFER: build_defer(builder, expr); break;
-    case EXPR_ASSERT: require(builder, expr_child(expr, 0), builder_block(builder)); break;
+    case EXPR_ASSERT: require(builder, expr_child(expr, 0), flow_block(builder)); break;
     case EXPR_UNHANDLED:
     case EXPR_PANIC:
-    case EXPR_NO_VALUE: builder_stop(builder); break;
+    case EXPR_NO_VALUE: flow_stop(builder); break;
     default: { // a test whose outcome is a value
-        uint32_t after = builder_block(builder);
-        build_condition(builder, expr, after, after);
-        builder_start(builder, after);
+        uint32_t after = flow_block(builder);
+        flow_condition(builder, expr, after, after);
+        flow_start(builder, after);
     }
     }
 }

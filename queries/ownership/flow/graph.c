@@ -1,7 +1,7 @@
 #include "queries/ownership/flow/builder.h"
 #include "queries/ownership/places/holding.h"
 
-void builder_emit(Builder *builder, Event event) {
+void flow_emit(Builder *builder, Event event) {
     event.block = builder->block;
     event.flags |= builder->phase;
     PUSH(builder->db, &builder->graph->events, event);
@@ -9,17 +9,17 @@ void builder_emit(Builder *builder, Event event) {
                                    event.kind == EVENT_VACATE || event.flags & EVENT_IS_GENERIC;
 }
 
-uint32_t builder_block(Builder *builder) {
+uint32_t flow_block(Builder *builder) {
     PUSH(builder->db, &builder->graph->blocks, (Block){0});
     return builder->graph->blocks.count - 1;
 }
 
-void builder_link(Builder *builder, uint32_t block) {
+void flow_link(Builder *builder, uint32_t block) {
     PUSH(builder->db, &builder->graph->blocks.items[builder->block].successors, block);
     PUSH(builder->db, &builder->graph->blocks.items[block].predecessors, builder->block);
 }
 
-void builder_start(Builder *builder, uint32_t block) {
+void flow_start(Builder *builder, uint32_t block) {
     Graph *graph = builder->graph;
     graph->blocks.items[builder->block].end = graph->events.count;
     graph->blocks.items[block].first = graph->events.count;
@@ -28,22 +28,22 @@ void builder_start(Builder *builder, uint32_t block) {
     builder->block = block;
 }
 
-void builder_stop(Builder *builder) {
-    builder_start(builder, builder_block(builder));
+void flow_stop(Builder *builder) {
+    flow_start(builder, flow_block(builder));
 }
 
-void builder_jump(Builder *builder, Target target, const Expr *expr) {
-    builder_end_scope(builder, target.mark, expr);
-    builder_link(builder, target.block);
-    builder_stop(builder);
+void flow_jump(Builder *builder, Target target, const Expr *expr) {
+    flow_end_scope(builder, target.mark, expr);
+    flow_link(builder, target.block);
+    flow_stop(builder);
 }
 
-uint32_t builder_mark(const Builder *builder) {
+uint32_t flow_mark(const Builder *builder) {
     return builder->graph->variables.count;
 }
 
-void builder_end_scope(Builder *builder, uint32_t mark, const Expr *expr) {
-    if (builder->last_storage > mark) builder_emit(builder, (Event){.kind = EVENT_END, .first = mark, .expr = expr});
+void flow_end_scope(Builder *builder, uint32_t mark, const Expr *expr) {
+    if (builder->last_storage > mark) flow_emit(builder, (Event){.kind = EVENT_END, .first = mark, .expr = expr});
 }
 
 static PlaceId add_variable(Graph *graph, Variable variable) {
@@ -58,45 +58,45 @@ PlaceId graph_static(Graph *graph, InstanceId instance) {
     return *slot;
 }
 
-PlaceId builder_storage(Builder *builder, TypeId type, const Expr *expr) {
+PlaceId flow_storage(Builder *builder, TypeId type, const Expr *expr) {
     Holding holding = type_holding(builder->db, type);
     bool is_read_at_end = holding & (HOLDS_FREE | HOLDS_ARENA);
     PlaceId place =
         add_variable(builder->graph, (Variable){.kind = VARIABLE_STORAGE, .is_read_at_end = is_read_at_end});
-    builder->last_storage = builder_mark(builder);
+    builder->last_storage = flow_mark(builder);
     builder->graph->has_holders |= holding != 0;
-    builder_emit(builder, (Event){.kind = EVENT_DECLARE, .place = place, .expr = expr});
+    flow_emit(builder, (Event){.kind = EVENT_DECLARE, .place = place, .expr = expr});
     return place;
 }
 
-void builder_bind(Builder *builder, uint32_t local, PlaceId place) {
+void flow_bind(Builder *builder, uint32_t local, PlaceId place) {
     *map_slot(builder->places->arena, &builder->locals, local) = place;
 }
 
-PlaceId builder_declare(Builder *builder, uint32_t local, const Expr *expr) {
-    PlaceId place = builder_storage(builder, builder->view->body->locals.items[local].type, expr);
+PlaceId flow_declare(Builder *builder, uint32_t local, const Expr *expr) {
+    PlaceId place = flow_storage(builder, builder->view->body->locals.items[local].type, expr);
     graph_variable(builder->graph, place)->local = local;
-    builder_bind(builder, local, place);
+    flow_bind(builder, local, place);
     return place;
 }
 
-PlaceId builder_holder(Builder *builder, const Expr *expr) {
+PlaceId flow_holder(Builder *builder, const Expr *expr) {
     PlaceId place = add_variable(builder->graph, (Variable){.kind = VARIABLE_VALUE});
     builder->graph->has_holders = true;
-    builder_emit(builder, (Event){.kind = EVENT_DECLARE, .place = place, .expr = expr});
+    flow_emit(builder, (Event){.kind = EVENT_DECLARE, .place = place, .expr = expr});
     return place;
 }
 
-PlaceId builder_holder_for(Builder *builder, const Expr *expr) {
-    return type_holding(builder->db, expr->type) ? builder_holder(builder, expr) : 0;
+PlaceId flow_holder_for(Builder *builder, const Expr *expr) {
+    return type_holding(builder->db, expr->type) ? flow_holder(builder, expr) : 0;
 }
 
 static void enter_parameter(Builder *builder, uint32_t index, uint32_t position, const Expr *root) {
     const Local *local = &builder->view->body->locals.items[index];
-    PlaceId place = builder_declare(builder, index, root);
+    PlaceId place = flow_declare(builder, index, root);
     if (!type_holding(builder->db, local->type)) return;
     PlaceId entry = add_variable(builder->graph, (Variable){.kind = VARIABLE_ENTRY, .local = position});
-    builder_emit(builder, (Event){.kind = EVENT_ENTER, .place = place, .other = entry, .expr = root});
+    flow_emit(builder, (Event){.kind = EVENT_ENTER, .place = place, .other = entry, .expr = root});
     if (local->flags & LOCAL_SELF && !builder->graph->lambda) builder->graph->receiver = place;
 }
 
@@ -118,15 +118,15 @@ Graph *graph_build(const BodyView *view, const Expr *lambda) {
     *graph = (Graph){.view = view, .lambda = lambda, .places.arena = db_scratch(db)};
     Builder builder = {.db = db, .view = view, .graph = graph, .places = &graph->places};
     const Expr *root = lambda ? expr_child(lambda, 0) : view->body->nodes.items;
-    builder_stop(&builder);
-    builder.exit = builder_block(&builder);
+    flow_stop(&builder);
+    builder.exit = flow_block(&builder);
     builder.result = add_variable(graph, (Variable){.kind = VARIABLE_VALUE});
     enter_parameters(&builder, root);
     // What a required expression may keep is a matter of its materialization, so its value is not followed.
     bool gives_value = !lambda && view->body->requirement == REQUIRED_NOT && root->kind != EXPR_BLOCK;
-    if (!gives_value) build_value(&builder, root, 0);
-    build_return(&builder, root, gives_value ? root : NULL);
-    build_cleanup(&builder, root);
+    if (!gives_value) flow_value(&builder, root, 0);
+    flow_return(&builder, root, gives_value ? root : NULL);
+    flow_cleanup(&builder, root);
     graph->blocks.items[builder.block].end = graph->events.count;
     return graph;
 }

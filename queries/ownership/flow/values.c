@@ -9,12 +9,12 @@ enum { OPTION_SOME = 1, RESULT_OK = 0, RESULT_ERR = 1, ENTRY_VALUE = 1 };
 
 static void emit_use(Builder *builder, EventKind kind, const Expr *expr, const Expr *subject, PlaceId place,
                      PlaceId other) {
-    builder_emit(builder, (Event){.kind = kind, .place = place, .other = other, .expr = expr, .subject = subject});
+    flow_emit(builder, (Event){.kind = kind, .place = place, .other = other, .expr = expr, .subject = subject});
 }
 
 static void emit_borrow(Builder *builder, LoanKind loan, const Expr *expr, const Expr *subject, PlaceId place,
                         PlaceId into) {
-    builder_emit(builder, (Event){EVENT_BORROW, loan, .place = place, .other = into, .expr = expr, .subject = subject});
+    flow_emit(builder, (Event){EVENT_BORROW, loan, .place = place, .other = into, .expr = expr, .subject = subject});
 }
 
 static void pass(Builder *builder, const Expr *expr, PlaceId from, PlaceId into) {
@@ -25,15 +25,15 @@ static void pass(Builder *builder, const Expr *expr, PlaceId from, PlaceId into)
 static void build_failure(Builder *builder, const Expr *expr, PlaceId error) {
     uint32_t handler = expr->handler ? map_get(&builder->handlers, expr->handler) : 0;
     if (!handler) return;
-    uint32_t success = builder_block(builder);
-    uint32_t failure = builder_block(builder);
-    builder_link(builder, success);
-    builder_link(builder, failure);
-    builder_start(builder, failure);
+    uint32_t success = flow_block(builder);
+    uint32_t failure = flow_block(builder);
+    flow_link(builder, success);
+    flow_link(builder, failure);
+    flow_start(builder, failure);
     if (type_holding(builder->db, builder->view->body->locals.items[expr->handler].type))
         pass(builder, expr, error, map_get(&builder->locals, expr->handler));
-    builder_link(builder, handler);
-    builder_start(builder, success);
+    flow_link(builder, handler);
+    flow_start(builder, success);
 }
 
 // A literal or an immutable static, if it is small enough for a Step.
@@ -57,9 +57,9 @@ static PlaceId referent_of(Builder *builder, PlaceId holder, TypeId type) {
     return place_step(builder->places, holder, (Step){STEP_REFERENT, .is_mutable = type_is_mutable(builder->db, type)});
 }
 
-PlaceId build_sequence(Builder *builder, const Expr *sequence) {
+PlaceId flow_sequence(Builder *builder, const Expr *sequence) {
     Db *db = builder->db;
-    PlaceId place = build_place(builder, sequence);
+    PlaceId place = flow_place(builder, sequence);
     TypeId type = type_underlying(db, sequence->type);
     bool is_view = type_kind(db, type) == TYPE_SLICE || type_is(db, type, CORE_STRING_VIEW);
     return is_view ? referent_of(builder, place, type) : place;
@@ -68,13 +68,13 @@ PlaceId build_sequence(Builder *builder, const Expr *sequence) {
 // An operand that is read where it is, or a value that nothing keeps.
 static void build_operand(Builder *builder, const Expr *expr) {
     if (expr_kind_is_place(expr->kind))
-        emit_use(builder, EVENT_READ, expr, expr, build_place(builder, expr), 0);
+        emit_use(builder, EVENT_READ, expr, expr, flow_place(builder, expr), 0);
     else
-        build_value(builder, expr, 0);
+        flow_value(builder, expr, 0);
 }
 
 static PlaceId build_element(Builder *builder, const Expr *expr) {
-    PlaceId sequence = build_sequence(builder, expr_child(expr, 0));
+    PlaceId sequence = flow_sequence(builder, expr_child(expr, 0));
     build_operand(builder, expr_child(expr, 1));
     build_failure(builder, expr, 0);
     Step step = ANY_ELEMENT;
@@ -84,31 +84,31 @@ static PlaceId build_element(Builder *builder, const Expr *expr) {
     return place_step(builder->places, sequence, step);
 }
 
-PlaceId build_place(Builder *builder, const Expr *place) {
+PlaceId flow_place(Builder *builder, const Expr *place) {
     switch (place->kind) {
     case EXPR_LOCAL: {
         PlaceId bound = map_get(&builder->locals, place->index);
-        return bound ? bound : builder_declare(builder, place->index, place);
+        return bound ? bound : flow_declare(builder, place->index, place);
     }
     case EXPR_STATIC: return graph_static(builder->graph, place->instance);
     case EXPR_DEREFERENCE: {
         const Expr *holder = expr_child(place, 0);
-        return referent_of(builder, build_place(builder, holder), type_underlying(builder->db, holder->type));
+        return referent_of(builder, flow_place(builder, holder), type_underlying(builder->db, holder->type));
     }
     case EXPR_FIELD:
     case EXPR_PAYLOAD: {
         const Expr *whole = expr_child(place, 0);
-        PlaceId parent = build_place(builder, whole);
+        PlaceId parent = flow_place(builder, whole);
         bool overlaps = shape_of(builder->db, whole->type)->flags & SHAPE_OVERLAPPING;
         return overlaps ? place_within(builder->places, parent) : place_part(builder->places, parent, place->index);
     }
     case EXPR_NARROWED:
-    case EXPR_UNDERLYING: return build_place(builder, expr_child(place, 0));
+    case EXPR_UNDERLYING: return flow_place(builder, expr_child(place, 0));
     case EXPR_ELEMENT:
     case EXPR_ENTRY: return build_element(builder, place);
     default: {
-        PlaceId temporary = builder_storage(builder, place->type, place);
-        if (place->kind == EXPR_TEMPORARY) build_value(builder, expr_child(place, 0), temporary);
+        PlaceId temporary = flow_storage(builder, place->type, place);
+        if (place->kind == EXPR_TEMPORARY) flow_value(builder, expr_child(place, 0), temporary);
         return temporary;
     }
     }
@@ -116,14 +116,14 @@ PlaceId build_place(Builder *builder, const Expr *place) {
 
 // The place that an EXPR_BORROW or an EXPR_SLICE covers.
 static PlaceId build_borrowed(Builder *builder, const Expr *expr) {
-    if (expr->kind == EXPR_BORROW) return build_place(builder, expr_child(expr, 0));
-    PlaceId sequence = build_sequence(builder, expr_child(expr, 0));
+    if (expr->kind == EXPR_BORROW) return flow_place(builder, expr_child(expr, 0));
+    PlaceId sequence = flow_sequence(builder, expr_child(expr, 0));
     if (expr->count < 3) return sequence;
     const Expr *lower = expr_child(expr, 1);
     const Expr *upper = expr_child(expr, 2);
     if (!expr_present(lower) && !expr_present(upper)) return sequence;
-    build_value(builder, lower, 0);
-    build_value(builder, upper, 0);
+    flow_value(builder, lower, 0);
+    flow_value(builder, upper, 0);
     build_failure(builder, expr, 0);
     Step range = {.kind = STEP_RANGE, .high = UINT32_MAX};
     bool is_constant = !expr_present(lower) || constant_index(builder->db, lower, &range.low);
@@ -143,7 +143,7 @@ static void emit_transfer(Builder *builder, const Expr *expr, PlaceId place, Pla
         if ((traits & (TRAIT_COPYABLE | TRAIT_PERHAPS_COPYABLE)) == TRAIT_PERHAPS_COPYABLE)
             event.flags = EVENT_IS_GENERIC;
     }
-    builder_emit(builder, event);
+    flow_emit(builder, event);
 }
 
 // A move among arguments or the parts of a literal, which waits for the others.
@@ -160,10 +160,10 @@ static void build_part(Builder *builder, Transaction *transaction, const Expr *e
     const Expr *move = expr;
     while (move->kind == EXPR_RETYPE || move->kind == EXPR_WIDEN) move = expr_child(move, 0);
     if (is_last || expr_transfer(builder->view, move) != TRANSFER_MOVE || move->kind == EXPR_DISCARD) {
-        build_value(builder, expr, into);
+        flow_value(builder, expr, into);
         return;
     }
-    PendingMove pending = {move, build_place(builder, expr_child(move, 0)), into, builder_holder(builder, move)};
+    PendingMove pending = {move, flow_place(builder, expr_child(move, 0)), into, flow_holder(builder, move)};
     if (!type_holding(builder->db, expr->type)) pending.into = 0;
     emit_borrow(builder, LOAN_RESERVATION, move, expr_child(move, 0), pending.place, pending.reservation);
     PUSH(builder->db, transaction, pending);
@@ -218,10 +218,10 @@ static Receiver build_receiver(Builder *builder, const Expr *call) {
     const Expr *first = expr_child(call, 0);
     if (call->kind == EXPR_CALL_VALUE) {
         if (!expr_kind_is_place(first->kind)) return (Receiver){0};
-        return (Receiver){first, first, build_place(builder, first), expr_changed_place(builder->view, call) != NULL};
+        return (Receiver){first, first, flow_place(builder, first), expr_changed_place(builder->view, call) != NULL};
     }
     const Expr *place = call_receiver_place(call);
-    if (place) return (Receiver){first, place, build_place(builder, place), call_changes_receiver(builder->db, call)};
+    if (place) return (Receiver){first, place, flow_place(builder, place), call_changes_receiver(builder->db, call)};
     if (first->kind != EXPR_SLICE || !(first->flags & EXPR_RECEIVER)) return (Receiver){0};
     return (Receiver){first, expr_child(first, 0), build_borrowed(builder, first), first->flags & EXPR_MUTABLE};
 }
@@ -240,7 +240,7 @@ static void build_call(Builder *builder, const Expr *call, PlaceId into) {
     for (size_t index = 0; index < call->count; index++) {
         const Expr *argument = expr_child(call, index);
         bool is_receiver = argument == receiver.expr;
-        PlaceId holder = is_receiver ? builder_holder(builder, argument) : builder_holder_for(builder, argument);
+        PlaceId holder = is_receiver ? flow_holder(builder, argument) : flow_holder_for(builder, argument);
         arguments->items[first + index] = holder;
         if (!is_receiver)
             build_part(builder, &transaction, argument, holder, index + 1 == call->count);
@@ -250,48 +250,47 @@ static void build_call(Builder *builder, const Expr *call, PlaceId into) {
     commit(builder, &transaction);
     if (receiver.is_exclusive) {
         emit_use(builder, EVENT_KEEP, call, NULL, arguments->items[first], 0);
-        PlaceId holder = arguments->items[first] = builder_holder(builder, call);
+        PlaceId holder = arguments->items[first] = flow_holder(builder, call);
         emit_borrow(builder, LOAN_EXCLUSIVE, receiver.expr, receiver.subject, receiver.place, holder);
     }
-    builder_emit(builder,
-                 (Event){.kind = EVENT_CALL, .other = into, .first = first, .count = call->count, .expr = call});
+    flow_emit(builder, (Event){.kind = EVENT_CALL, .other = into, .first = first, .count = call->count, .expr = call});
 }
 
 static void build_assignment(Builder *builder, const Expr *expr) {
     const Expr *subject = expr_child(expr, 0);
     const Expr *value = expr_child(expr, 1);
-    PlaceId place = build_place(builder, subject);
-    PlaceId holder = builder_holder_for(builder, value);
-    build_value(builder, value, holder);
+    PlaceId place = flow_place(builder, subject);
+    PlaceId holder = flow_holder_for(builder, value);
+    flow_value(builder, value, holder);
     Event write = {.kind = EVENT_WRITE, .place = place, .other = holder, .expr = expr, .subject = subject};
-    builder_emit(builder, write);
+    flow_emit(builder, write);
 }
 
 // The moves commit only if there is room.
 static void build_insertion(Builder *builder, const Expr *expr) {
     const Expr *map = expr_child(expr, 0);
-    PlaceId place = build_place(builder, map);
-    PlaceId holder = builder_holder_for(builder, map);
+    PlaceId place = flow_place(builder, map);
+    PlaceId holder = flow_holder_for(builder, map);
     Transaction transaction = {0};
     FOR_OPERANDS (operand, expr, 1) build_part(builder, &transaction, operand, holder, false);
     build_failure(builder, expr, 0);
     commit(builder, &transaction);
-    builder_emit(builder, (Event){EVENT_WRITE, .flags = EVENT_IS_PARTIAL, .place = place, .other = holder, .expr = expr,
-                                  .subject = map});
+    flow_emit(builder, (Event){EVENT_WRITE, .flags = EVENT_IS_PARTIAL, .place = place, .other = holder, .expr = expr,
+                               .subject = map});
 }
 
 static void build_discard(Builder *builder, const Expr *expr) {
     const Expr *operand = expr_child(expr, 0);
     if (expr_transfer(builder->view, expr) == TRANSFER_MOVE)
-        emit_use(builder, EVENT_DISCARD, expr, operand, build_place(builder, operand), 0);
+        emit_use(builder, EVENT_DISCARD, expr, operand, flow_place(builder, operand), 0);
     else
         build_operand(builder, operand);
 }
 
 static void build_unwrap(Builder *builder, const Expr *expr, PlaceId into) {
     const Expr *operand = expr_child(expr, 0);
-    PlaceId holder = builder_holder_for(builder, operand);
-    build_value(builder, operand, holder);
+    PlaceId holder = flow_holder_for(builder, operand);
+    flow_value(builder, operand, holder);
     bool is_option = type_is(builder->db, type_underlying(builder->db, operand->type), CORE_OPTION);
     build_failure(builder, expr, is_option ? 0 : place_part(builder->places, holder, RESULT_ERR));
     pass(builder, expr, place_part(builder->places, holder, is_option ? OPTION_SOME : RESULT_OK), into);
@@ -299,20 +298,20 @@ static void build_unwrap(Builder *builder, const Expr *expr, PlaceId into) {
 
 static void build_measure(Builder *builder, const Expr *expr) {
     const Expr *subject = expr_child(expr, 0);
-    PlaceId place = build_place(builder, subject);
+    PlaceId place = flow_place(builder, subject);
     if (expr->kind == EXPR_LENGTH && type_kind(builder->db, subject->type) == TYPE_ARRAY) return;
     emit_use(builder, EVENT_MEASURE, expr, subject, place, 0);
 }
 
-void build_value(Builder *builder, const Expr *expr, PlaceId into) {
+void flow_value(Builder *builder, const Expr *expr, PlaceId into) {
     if (into && expr->kind != EXPR_SPREAD && !type_holding(builder->db, expr->type)) into = 0;
     const Expr *first = expr_child(expr, 0);
     switch (expr->kind) {
     case EXPR_COPY:
     case EXPR_MOVE:
-    case EXPR_TAKE: emit_transfer(builder, expr, build_place(builder, first), into); break;
+    case EXPR_TAKE: emit_transfer(builder, expr, flow_place(builder, first), into); break;
     case EXPR_SPREAD: {
-        PlaceId elements = place_step(builder->places, build_sequence(builder, first), ANY_ELEMENT);
+        PlaceId elements = place_step(builder->places, flow_sequence(builder, first), ANY_ELEMENT);
         emit_use(builder, EVENT_COPY, expr, first, elements, into);
         return;
     }
@@ -327,11 +326,11 @@ void build_value(Builder *builder, const Expr *expr, PlaceId into) {
     case EXPR_RETYPE:
     case EXPR_CONSTRAIN:
     case EXPR_VIEW:
-        build_value(builder, first, into);
+        flow_value(builder, first, into);
         build_failure(builder, expr, 0);
         break;
     case EXPR_VARIANT:
-        if (expr->count) build_value(builder, first, place_part(builder->places, into, expr->index));
+        if (expr->count) flow_value(builder, first, place_part(builder->places, into, expr->index));
         break;
     case EXPR_RECORD:
     case EXPR_ARRAY:
@@ -345,12 +344,12 @@ void build_value(Builder *builder, const Expr *expr, PlaceId into) {
     case EXPR_INSERT: build_insertion(builder, expr); break;
     case EXPR_DISCARD: build_discard(builder, expr); break;
     default:
-        if (builds_control(expr->kind)) {
-            build_control(builder, expr, into);
+        if (flow_is_control(expr->kind)) {
+            flow_control(builder, expr, into);
         } else {
             FOR_OPERANDS (operand, expr, 0) build_operand(builder, operand);
             build_failure(builder, expr, 0);
         }
     }
-    if (expr->type.hash == TYPE_NEVER) builder_stop(builder);
+    if (expr->type.hash == TYPE_NEVER) flow_stop(builder);
 }
