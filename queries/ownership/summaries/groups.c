@@ -17,35 +17,56 @@ static int compare_instances(const void *left, const void *right) {
     return (one > other) - (one < other);
 }
 
-// What the function reaches, and of that, what reaches it back.
-InstanceList compute_recursive_group(Db *db, InstanceId definition) {
-    Array(Reached) reached = {0};
-    Map positions = {0};
-    PUSH(db, &reached, (Reached){.definition = definition, .is_member = true});
-    *map_slot(db_scratch(db), &positions, definition.hash) = 1;
-    for (size_t caller = 0; caller < reached.count; caller++) {
-        const Links *links = body_links(db, reached.items[caller].definition);
-        FOR_EACH (callee, links->summarized) {
-            uint64_t *position = map_slot(db_scratch(db), &positions, callee->hash);
-            if (!*position) {
-                PUSH(db, &reached, (Reached){.definition = *callee});
-                *position = reached.count;
-            }
-            PUSH(db, &reached.items[*position - 1].callers, caller);
-        }
-    }
+typedef struct {
+    Array(Reached) list;
+    Map positions; // from 1
+} Reach;
+
+// NULL if it is not one.
+static const InstanceId *find_member(InstanceList members, InstanceId definition) {
+    if (members.count == 0) return NULL;
+    return bsearch(&definition, members.items, members.count, sizeof definition, compare_instances);
+}
+
+// Of what the leader reaches, what reaches it back.
+static Group lead_group(Db *db, Reach *reach) {
     Array(InstanceId) members = {0};
-    PUSH(db, &members, definition);
+    PUSH(db, &members, reach->list.items[0].definition);
     for (size_t next = 0; next < members.count; next++) {
-        FOR_EACH (caller, reached.items[map_get(&positions, members.items[next].hash) - 1].callers) {
-            if (!reached.items[*caller].is_member) PUSH(db, &members, reached.items[*caller].definition);
-            reached.items[*caller].is_member = true;
+        FOR_EACH (caller, reach->list.items[map_get(&reach->positions, members.items[next].hash) - 1].callers) {
+            if (!reach->list.items[*caller].is_member) PUSH(db, &members, reach->list.items[*caller].definition);
+            reach->list.items[*caller].is_member = true;
         }
     }
     qsort(members.items, members.count, sizeof(InstanceId), compare_instances);
-    InstanceList group = {0};
-    KEEP(db, group, members);
+    Group group = {.leader = members.items[0]};
+    KEEP(db, group.members, members);
     return group;
+}
+
+// A function that is no leader meets a member of its group that precedes it, before any other that does.
+Group compute_recursive_group(Db *db, InstanceId definition) {
+    Reach reach = {0};
+    PUSH(db, &reach.list, (Reached){.definition = definition, .is_member = true});
+    *map_slot(db_scratch(db), &reach.positions, definition.hash) = 1;
+    for (size_t caller = 0; caller < reach.list.count; caller++) {
+        InstanceId reached = reach.list.items[caller].definition;
+        if (definition_precedes(reached, definition)) {
+            InstanceId leader = recursive_group(db, reached)->leader;
+            if (leader.hash && find_member(recursive_group(db, leader)->members, definition))
+                return (Group){.leader = leader};
+            continue;
+        }
+        FOR_EACH (callee, body_links(db, reached)->summarized) {
+            uint64_t *position = map_slot(db_scratch(db), &reach.positions, callee->hash);
+            if (!*position) {
+                PUSH(db, &reach.list, (Reached){.definition = *callee});
+                *position = reach.list.count;
+            }
+            PUSH(db, &reach.list.items[*position - 1].callers, caller);
+        }
+    }
+    return lead_group(db, &reach);
 }
 
 static int compare_effects(const void *left, const void *right) {
@@ -75,24 +96,35 @@ static bool extend_summary(Db *db, InstanceId member, const OpenGroup *group, Ef
     return summary->count > known;
 }
 
-static bool calls_itself(Db *db, InstanceId definition) {
-    FOR_EACH (callee, body_links(db, definition)->summarized) {
-        if (SAME(*callee, definition)) return true;
+// Each member is summarized again whenever one that it calls has grown.
+static void solve_group(Db *db, InstanceList members, OpenGroup *group) {
+    Indexes *callers = ARENA_NEW(db_scratch(db), Indexes, members.count);
+    bool *is_settled = ARENA_NEW(db_scratch(db), bool, members.count);
+    Indexes queue = {0};
+    for (size_t index = 0; index < members.count; index++) {
+        PUSH(db, &queue, index);
+        FOR_EACH (callee, body_links(db, members.items[index])->summarized) {
+            uint64_t position = map_get(&group->positions, callee->hash);
+            if (position) PUSH(db, &callers[position - 1], index);
+        }
     }
-    return false;
+    for (size_t next = 0; next < queue.count; next++) {
+        uint32_t index = queue.items[next];
+        is_settled[index] = true;
+        if (!extend_summary(db, members.items[index], group, &group->effects[index])) continue;
+        FOR_EACH (caller, callers[index]) {
+            if (is_settled[*caller]) PUSH(db, &queue, *caller);
+            is_settled[*caller] = false;
+        }
+    }
 }
 
-GroupSummaries compute_group_summaries(Db *db, InstanceId first) {
-    InstanceList members = *recursive_group(db, first);
+GroupSummaries compute_group_summaries(Db *db, InstanceId leader) {
+    InstanceList members = recursive_group(db, leader)->members;
     OpenGroup group = {.effects = ARENA_NEW(db_scratch(db), Effects, members.count)};
     for (size_t index = 0; index < members.count; index++)
         *map_slot(db_scratch(db), &group.positions, members.items[index].hash) = index + 1;
-    bool is_recursive = members.count > 1 || calls_itself(db, first);
-    for (bool grew = true; grew; grew &= is_recursive) {
-        grew = false;
-        for (size_t index = 0; index < members.count; index++)
-            grew |= extend_summary(db, members.items[index], &group, &group.effects[index]);
-    }
+    solve_group(db, members, &group);
     Effects effects = {0};
     Array(size_t) ends = {0};
     for (size_t index = 0; index < members.count; index++) {
@@ -106,12 +138,12 @@ GroupSummaries compute_group_summaries(Db *db, InstanceId first) {
 }
 
 Summary compute_function_summary(Db *db, InstanceId definition) {
-    InstanceList members = *recursive_group(db, definition);
-    if (members.count == 0) return (Summary){0};
-    const GroupSummaries *summaries = group_summaries(db, members.items[0]);
+    InstanceId leader = recursive_group(db, definition)->leader;
+    if (!leader.hash) return (Summary){0};
+    const GroupSummaries *summaries = group_summaries(db, leader);
     if (summaries->effects.count == 0) return (Summary){0};
-    const InstanceId *member = bsearch(&definition, members.items, members.count, sizeof definition, compare_instances);
-    size_t index = member - members.items;
+    InstanceList members = recursive_group(db, leader)->members;
+    size_t index = find_member(members, definition) - members.items;
     size_t start = index ? summaries->ends.items[index - 1] : 0;
     Summary own = {summaries->effects.items + start, summaries->ends.items[index] - start};
     Summary summary = {0};
@@ -123,8 +155,9 @@ void summary_fingerprint(Fingerprint *sum, const Summary *summary) {
     FINGERPRINT_SPAN(sum, *summary);
 }
 
-void instance_list_fingerprint(Fingerprint *sum, const InstanceList *list) {
-    FINGERPRINT_SPAN(sum, *list);
+void group_fingerprint(Fingerprint *sum, const Group *group) {
+    FINGERPRINT_VALUE(sum, group->leader);
+    FINGERPRINT_SPAN(sum, group->members);
 }
 
 void group_summaries_fingerprint(Fingerprint *sum, const GroupSummaries *summaries) {

@@ -67,6 +67,10 @@ StaticUses compute_touched_statics(Db *db, InstanceId definition) {
     UseSet uses = {0};
     add_instance(db, &reached, definition);
     for (size_t next = 0; next < reached.list.count; next++) {
+        if (definition_precedes(reached.list.items[next], definition)) {
+            FOR_EACH (use, *touched_statics(db, reached.list.items[next])) add_use(db, &uses, *use);
+            continue;
+        }
         const Links *links = body_links(db, reached.list.items[next]);
         FOR_EACH (use, links->statics) add_use(db, &uses, *use);
         FOR_EACH (callee, links->callees) add_instance(db, &reached, *callee);

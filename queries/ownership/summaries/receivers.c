@@ -46,6 +46,10 @@ bool compute_receiver_changes(Db *db, InstanceId definition) {
     PUSH(db, &queue, definition);
     *map_slot(db_scratch(db), &seen, definition.hash) = 1;
     for (size_t next = 0; next < queue.count; next++) {
+        if (definition_precedes(queue.items[next], definition)) {
+            if (*receiver_changes(db, queue.items[next])) return true;
+            continue;
+        }
         const ReceiverUse *use = receiver_use(db, queue.items[next]);
         if (use->changes) return true;
         FOR_EACH (method, use->methods) {

@@ -3,6 +3,13 @@
 
 #include "queries/values/values.h"
 
+// Orders definitions, arbitrarily but for good. A search of the call graph from one function takes the finished answer
+// of each callee that precedes it, and looks into only the others. So recursion closes no cycle of queries, and as the
+// order is a hash, the searches along a chain of n calls take n log n steps in all.
+static inline bool definition_precedes(InstanceId one, InstanceId other) {
+    return one.hash < other.hash;
+}
+
 // What one body does to its receiver.
 typedef struct {
     bool changes;

@@ -39,16 +39,21 @@ typedef Array(Effect) Effects;
 DECLARE_QUERY(function_summary, InstanceId, Summary);
 void summary_fingerprint(Fingerprint *sum, const Summary *summary);
 
-// The functions whose summaries depend on one another's, in an order that is the same for all of them.
-DECLARE_QUERY(recursive_group, InstanceId, InstanceList);
-void instance_list_fingerprint(Fingerprint *sum, const InstanceList *list);
+// The functions whose summaries depend on one another's. The leader precedes the others.
+typedef struct {
+    InstanceId leader;
+    InstanceList members; // in order; only the leader's own result lists them
+} Group;
+
+DECLARE_QUERY(recursive_group, InstanceId, Group);
+void group_fingerprint(Fingerprint *sum, const Group *group);
 
 typedef struct {
     Span(Effect) effects;
     Span(size_t) ends; // of each member's
 } GroupSummaries;
 
-// The key is the first member of a recursive group.
+// The key is the leader of a recursive group.
 DECLARE_QUERY(group_summaries, InstanceId, GroupSummaries);
 void group_summaries_fingerprint(Fingerprint *sum, const GroupSummaries *summaries);
 
