@@ -27,6 +27,8 @@ typedef struct {
     void *(*keep)(void *context, size_t size);
     // Called every few milliseconds of execution, so that the host can cancel or show progress.
     void (*poll)(void *context, uint64_t steps);
+    // For a layout that `is_described`: the type that the function stands for, or none. It fits in the field.
+    TypeId (*described_type)(void *context, InstanceId function);
 } CteHost;
 
 typedef enum {

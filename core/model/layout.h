@@ -26,7 +26,9 @@ typedef struct {
 typedef struct {
     uint8_t kind;   // LayoutKind
     uint8_t scalar; // Scalar, for LAYOUT_SCALAR
-    uint16_t has_pointers;
+    uint8_t has_pointers;
+    // In the evaluator's layout: field 0 points to a function that stands for the type that field 1 really holds.
+    uint8_t is_described;
     uint32_t alignment;
     uint64_t size;   // a multiple of the alignment, so also the stride
     TypeId element;  // for LAYOUT_ARRAY

@@ -97,6 +97,15 @@ static const FieldLayout *union_part(Freezer *freezer, const Layout *layout, con
     return tag < layout->fields.count - 1 ? &layout->fields.items[1 + tag] : NULL;
 }
 
+static TypeId described_type(Freezer *freezer, const uint8_t *record) {
+    const CteHost *host = &freezer->evaluation->host;
+    Pointer pointer;
+    memcpy(&pointer, record, sizeof pointer);
+    const Object *object = memory_find(&freezer->evaluation->memory, pointer.handle);
+    if (!object || object->storage != STORAGE_FUNCTION) return (TypeId){0};
+    return host->described_type(host->context, object->instance);
+}
+
 // Visits the next part of the innermost run, or moves that run on to its next value.
 static void advance(Freezer *freezer, size_t index) {
     Run *run = &freezer->runs.items[freezer->runs.count - 1];
@@ -111,7 +120,9 @@ static void advance(Freezer *freezer, size_t index) {
     if (layout->kind == LAYOUT_UNION)
         field = union_part(freezer, layout, freezer->sources.items[index] + run->offset, part);
     if (field) {
-        visit(freezer, index, field->type, run->offset + field->offset, 1);
+        bool is_described = layout->is_described && part == 1;
+        TypeId type = is_described ? described_type(freezer, freezer->sources.items[index] + run->offset) : field->type;
+        visit(freezer, index, type, run->offset + field->offset, 1);
         return;
     }
     *run = (Run){layout, run->offset + layout->size, run->count - 1, 0};

@@ -1,5 +1,6 @@
 #include "queries/ir/instance_ir.h"
 
+#include "queries/ir/emit/dynamic.h"
 #include "queries/ir/generated/generated.h"
 #include "queries/ir/intrinsics.h"
 #include "queries/ir/tree/translator.h"
@@ -44,4 +45,10 @@ const char *ir_instance_name(Db *db, InstanceId instance) {
 InstanceId ir_destructor(Db *db, TypeId type) {
     if (!type_has(db, type, TRAIT_RELEASES)) return (InstanceId){0};
     return generated_instance(db, GENERATED_DESTROY, TYPES(type));
+}
+
+TypeId ir_error_contents(Db *db, InstanceId table) {
+    if (instance_of(db, table)->kind != GENERATED_ERROR_TABLE) return (TypeId){0};
+    TypeId concrete = instance_arguments(db, table).items[0];
+    return error_is_boxed(db, concrete) ? type_reference(db, concrete, false) : concrete;
 }

@@ -20,3 +20,6 @@ void instance_ir_fingerprint(Fingerprint *sum, const InstanceIr *ir);
 const char *ir_instance_name(Db *db, InstanceId instance);
 // The function that ends the value of a static, given its address; none if its type needs nothing done.
 InstanceId ir_destructor(Db *db, TypeId type);
+// What the words of an `error` with this table hold: the concrete error, or a reference to one that is too large. None
+// if the function is no such table.
+TypeId ir_error_contents(Db *db, InstanceId table);

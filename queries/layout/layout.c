@@ -245,7 +245,9 @@ Layout compute_target_layout(Db *db, TypeId key) {
 }
 
 Layout compute_evaluator_layout(Db *db, TypeId key) {
-    return compute_layout(db, key, false);
+    Layout layout = compute_layout(db, key, false);
+    layout.is_described = layout.kind == LAYOUT_RECORD && type_is(db, type_representation(db, key), CORE_ERROR);
+    return layout;
 }
 
 void layout_fingerprint(Fingerprint *sum, const Layout *layout) {

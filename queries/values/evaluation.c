@@ -77,6 +77,10 @@ static void poll(void *context, uint64_t steps) {
     engine_poll(((Host *)context)->db->engine);
 }
 
+static TypeId give_described_type(void *context, InstanceId function) {
+    return ir_error_contents(((Host *)context)->db, function);
+}
+
 static void release_evaluation(void *evaluation) {
     cte_destroy(evaluation);
 }
@@ -85,7 +89,8 @@ static Host *create_host(Db *db) {
     Host *host = ARENA_NEW(db_scratch(db), Host, 1);
     host->db = db;
     host->callbacks =
-        (CteHost){host, give_function, give_static, give_evaluator_layout, give_target_layout, give_memory, poll};
+        (CteHost){host,        give_function, give_static,        give_evaluator_layout, give_target_layout,
+                  give_memory, poll,          give_described_type};
     return host;
 }
 

@@ -1,12 +1,17 @@
 #include "queries/values/inspect.h"
 
+#include "queries/ir/instance_ir.h"
 #include "queries/layout/layout.h"
 #include "queries/types/declared.h"
 
 ValuePart part_field(Db *db, ValuePart part, size_t field) {
     const Layout *layout = evaluator_layout(db, part.type);
     INVARIANT(field < layout->fields.count);
-    return (ValuePart){part.value, part.at + layout->fields.items[field].offset, layout->fields.items[field].type};
+    const ValueLink *table = layout->is_described && field == 1 ? part_link(part) : NULL;
+    TypeId type =
+        table && table->kind == LINK_FUNCTION ? ir_error_contents(db, (InstanceId){table->target}) : (TypeId){0};
+    if (!type.hash) type = layout->fields.items[field].type;
+    return (ValuePart){part.value, part.at + layout->fields.items[field].offset, type};
 }
 
 ValuePart part_element(Db *db, ValuePart first, TypeId element, uint64_t index) {

@@ -18,7 +18,7 @@ static inline const uint8_t *part_bytes(ValuePart part) {
     return part.value->bytes.items + part.at;
 }
 
-// A field of its layout. Those of a union are the tag, then the payloads.
+// A field of its layout. Those of a union are the tag, then the payloads; field 1 of an `error` is what it holds.
 ValuePart part_field(Db *db, ValuePart part, size_t field);
 ValuePart part_named(Db *db, ValuePart part, const char *name);
 ValuePart part_element(Db *db, ValuePart first, TypeId element, uint64_t index);

@@ -25,32 +25,31 @@ static uint64_t at_most_too_many(uint64_t words) {
 }
 
 // A bound on the 64-bit words that a value takes in any layout, which is found without asking for one.
-static uint64_t words_needed(Builder *b, TypeId type, unsigned depth) {
-    Db *db = b->db;
-    Scalar scalar = object_scalar(b, type);
+static uint64_t words_needed(Db *db, TypeId type, unsigned depth) {
+    if (type.hash <= TYPE_NEVER) return 0;
+    Scalar scalar = type_scalar(db, type);
     if (scalar == SCALAR_POINTER) return POINTER_WORDS;
     if (scalar) return scalar_bits(scalar) <= 64 ? 1 : TOO_MANY_WORDS;
-    if (!object_is_aggregate(b, type)) return 0;
     type = type_representation(db, type);
     TypeKind kind = type_kind(db, type);
-    if (depth > TOO_MANY_WORDS || object_has_layout_modifiers(b, type)) return TOO_MANY_WORDS;
+    if (depth > TOO_MANY_WORDS || object_has_layout_modifiers(db, type)) return TOO_MANY_WORDS;
     if (kind == TYPE_ARRAY) {
-        uint64_t element = words_needed(b, type_argument(db, type, 0), depth + 1);
+        uint64_t element = words_needed(db, type_argument(db, type, 0), depth + 1);
         uint64_t length = at_most_too_many(type_array_length(db, type));
         return at_most_too_many(element * (length ? length : 1));
     }
     if (kind != TYPE_STRUCT && kind != TYPE_PAYLOAD && kind != TYPE_UNION) return 2 * POINTER_WORDS;
     uint64_t words = 0;
     for (size_t i = 0; i < type_part_count(db, type) && words < TOO_MANY_WORDS; i++) {
-        uint64_t part = words_needed(b, type_part(db, type, i), depth + 1);
+        uint64_t part = words_needed(db, type_part(db, type, i), depth + 1);
         if (kind != TYPE_UNION) part += words;
         if (part > words) words = part;
     }
     return at_most_too_many(words + (kind == TYPE_UNION));
 }
 
-static bool is_boxed(Builder *b, TypeId concrete) {
-    return words_needed(b, concrete, 0) > ERROR_WORD_COUNT;
+bool error_is_boxed(Db *db, TypeId concrete) {
+    return words_needed(db, concrete, 0) > ERROR_WORD_COUNT;
 }
 
 static TypeId error_type(Builder *b) {
@@ -67,7 +66,7 @@ IrReg error_widen(Builder *b, TypeId concrete, IrReg value, IrReg into) {
     into = object_destination(b, type, into);
     build_zero(b, type, into, 0);
     build_store_field(b, type, into, ERROR_TABLE, error_table(b, concrete));
-    if (is_boxed(b, concrete)) {
+    if (error_is_boxed(b->db, concrete)) {
         build_store_field(b, type, into, ERROR_WORDS, build_allocate(b, concrete, build_word(b, 1)));
     }
     object_write(b, concrete, error_narrow(b, into, concrete), value);
@@ -81,11 +80,11 @@ IrReg error_holds(Builder *b, IrReg error, TypeId concrete) {
 
 IrReg error_narrow(Builder *b, IrReg error, TypeId concrete) {
     IrReg words = build_field(b, error_type(b), error, ERROR_WORDS);
-    return is_boxed(b, concrete) ? build_load(b, SCALAR_POINTER, words) : words;
+    return error_is_boxed(b->db, concrete) ? build_load(b, SCALAR_POINTER, words) : words;
 }
 
 void error_end_storage(Builder *b, IrReg error, TypeId concrete) {
-    if (is_boxed(b, concrete)) build_free(b, concrete, error_narrow(b, error, concrete), build_word(b, 1));
+    if (error_is_boxed(b->db, concrete)) build_free(b, concrete, error_narrow(b, error, concrete), build_word(b, 1));
 }
 
 IrReg error_dispatch(Builder *b, IrReg error, uint64_t key, TypeId result, IrReg into) {

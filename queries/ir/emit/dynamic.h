@@ -17,6 +17,7 @@ enum { ERROR_TABLE, ERROR_WORDS };
 // The functions of its table take the address of the whole `error`.
 enum { ERROR_KEY_END, ERROR_KEY_TO_STRING };
 
+bool error_is_boxed(Db *db, TypeId concrete);
 // Takes over `value`.
 IrReg error_widen(Builder *b, TypeId concrete, IrReg value, IrReg into);
 IrReg error_holds(Builder *b, IrReg error, TypeId concrete);

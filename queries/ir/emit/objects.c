@@ -49,10 +49,9 @@ bool object_is_decimal(Builder *b, TypeId type) {
     return object_is(b, type, CORE_DECIMAL) || object_is(b, type, CORE_DECIMAL128);
 }
 
-bool object_has_layout_modifiers(Builder *b, TypeId type) {
-    const Type *declared = type_of(b->db, type);
-    if (declared->kind != TYPE_STRUCT || item_in_library(b->db, declared->item)) return false;
-    return layout_modifiers(b->db, declared->item)->written.count != 0;
+bool object_has_layout_modifiers(Db *db, TypeId type) {
+    const Type *declared = type_of(db, type);
+    return declared->kind == TYPE_STRUCT && layout_modifiers(db, declared->item)->written.count != 0;
 }
 
 TypeId object_byte_pointer(Builder *b) {

@@ -18,7 +18,7 @@ bool object_releases(Builder *b, TypeId type);
 bool object_is(Builder *b, TypeId type, CoreType core);
 bool object_is_decimal(Builder *b, TypeId type);
 // Whether it is a struct with `pack`, `minAlign` or `byteOffset`.
-bool object_has_layout_modifiers(Builder *b, TypeId type);
+bool object_has_layout_modifiers(Db *db, TypeId type);
 TypeId object_byte_pointer(Builder *b);
 TypeId object_record(Builder *b, TypeList fields);
 

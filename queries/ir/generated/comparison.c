@@ -19,36 +19,12 @@ IrReg generated_equal(Builder *b, TypeId type, IrReg left, IrReg right) {
     return generated_call(b, GENERATED_EQUAL, type, PRIMITIVE(TYPE_BOOL), 0, OPERANDS(left, right));
 }
 
-// For the temporal types, whose fields are in order of significance.
-static IrReg order_fields(Builder *b, IrOp op, TypeId type, IrReg left, IrReg right) {
-    IrReg holds = build_variable(b, SCALAR_BOOL);
-    Label done = build_label(b);
-    size_t count = type_part_count(b->db, type);
-    for (size_t i = 0; i < count; i++) {
-        TypeId field = generated_part(b, type, i);
-        IrReg left_field = object_view(b, field, build_field(b, type, left, i));
-        IrReg right_field = object_view(b, field, build_field(b, type, right, i));
-        IrReg ties = i + 1 < count ? generated_equal(b, field, left_field, right_field) : build_bool(b, false);
-        Label next = build_unless(b, ties);
-        build_assign(b, holds, generated_ordered(b, op, field, left_field, right_field), holds);
-        build_jump(b, done);
-        build_place(b, next);
-    }
-    build_place(b, done);
-    return holds;
-}
-
 IrReg generated_ordered(Builder *b, IrOp op, TypeId type, IrReg left, IrReg right) {
     if (object_scalar(b, type)) return build_test(b, op, left, right);
     type = type_representation(b->db, type);
-    IrReg order;
-    if (object_is_decimal(b, type)) {
-        order = compare_decimals(b, type, left, right);
-    } else if (type_is(b->db, type, CORE_STRING)) {
-        order = object_call_core(b, "_StringCompare", NO_TYPES, 0, OPERANDS(left, right)).value;
-    } else {
-        return order_fields(b, op, type, left, right);
-    }
+    IrReg order = object_is_decimal(b, type)
+                      ? compare_decimals(b, type, left, right)
+                      : object_call_core(b, "_StringCompare", NO_TYPES, 0, OPERANDS(left, right)).value;
     return build_test(b, op, order, build_constant(b, build_scalar_of(b, order), 0));
 }
 

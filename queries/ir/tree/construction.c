@@ -6,7 +6,7 @@ static void initialize_field(Translator *t, Transaction *transaction, TypeId typ
     Builder *b = t->b;
     const Expr *value = expr_child(entry, 0);
     TypeId field = type_of_expr(t, value);
-    bool in_place = object_is_aggregate(b, field) && !object_has_layout_modifiers(b, type);
+    bool in_place = object_is_aggregate(b, field) && !object_has_layout_modifiers(t->db, type);
     IrReg built = transaction_add(t, transaction, value, in_place ? build_field(b, type, record, entry->index) : 0);
     if (!in_place) object_write(b, field, build_field(b, type, record, entry->index), built);
 }

@@ -40,7 +40,7 @@ IrReg fail_unless_success(Translator *t, const Expr *expr, TypeId type, IrReg ca
     size_t success = is_option ? VARIANT_SOME : VARIANT_OK;
     Label succeeded = build_unless(b, object_holds(b, type, carrier, success));
     if (!expr->handler) {
-        build_panic(b, reason, reason == PANIC_EXPLICIT ? TEXT("out of memory") : TEXT(""));
+        build_panic(b, reason, expr->kind == EXPR_UNWRAP ? db_text(t->db, expr->text) : TEXT(""));
     } else if (is_option) {
         raise_error(t, expr, PRIMITIVE(TYPE_VOID), 0);
     } else {
