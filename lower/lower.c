@@ -73,7 +73,7 @@ LowerResult lower_build(Backend *backend, const CodeProgram *program, const Lowe
                  .arena = &scratch,
                  .output = output,
                  .mode = mode};
-    Build build = build_begin(program, link);
+    Build build = unit_build_begin(program, link);
     LowerResult result = compile_and_link(backend, &build);
     result.text = text_copy(arena, result.text);
     build_end(&build);

@@ -82,6 +82,8 @@ const void *engine_fetch(Engine *engine, unsigned query, const void *key) __attr
 Notes engine_fetch_notes(Engine *engine, QueryRef query);
 QueryRef engine_ref(const Engine *engine, unsigned query, const void *key);
 
+// False in the request itself, which has no notes.
+bool engine_in_query(const Engine *engine);
 // Appends pointer-free bytes, a multiple of 8 in size, to the running query's notes.
 void engine_note(Engine *engine, const void *bytes, size_t size);
 // Lists another query in the running query's notes, so that whoever gathers these notes gathers those too.

@@ -13,8 +13,12 @@ struct StoredNotes {
     QueryRef adopted[]; // followed by the bytes
 };
 
+bool engine_in_query(const Engine *engine) {
+    return engine->frame && engine->frame->node;
+}
+
 void engine_note(Engine *engine, const void *bytes, size_t size) {
-    INVARIANT(engine->frame && engine->frame->node);
+    INVARIANT(engine_in_query(engine));
     INVARIANT(size % sizeof(uint64_t) == 0);
     if (!size) return;
     ARRAY_RESERVE(&engine->arena, &engine->note_words, size / sizeof(uint64_t));
@@ -23,7 +27,7 @@ void engine_note(Engine *engine, const void *bytes, size_t size) {
 }
 
 void engine_adopt(Engine *engine, QueryRef query) {
-    INVARIANT(engine->frame && engine->frame->node);
+    INVARIANT(engine_in_query(engine));
     ARRAY_PUSH(&engine->arena, &engine->adopted, query);
 }
 

@@ -10,7 +10,7 @@ static MlirValue build_integer(Function *function, IrOp op, Scalar scalar, bool 
     Builder *builder = function->builder;
     MlirValue left = operands.items[0];
     MlirValue right = operands.items[1];
-    if (!checked) return build_binary(builder, dialect_unchecked_name(op, scalar_is_signed(scalar)), left, right);
+    if (!checked) return mlir_binary(builder, dialect_unchecked_name(op, scalar_is_signed(scalar)), left, right);
     Operation operation = {
         .name = dialect_checked_name(op),
         .result = mlirValueGetType(left),
@@ -20,7 +20,7 @@ static MlirValue build_integer(Function *function, IrOp op, Scalar scalar, bool 
     return mlirOperationGetResult(function_build_sec(function, &operation), 0);
 }
 
-MlirValue translate_arithmetic(Function *function, const IrInstruction *instruction) {
+MlirValue mlir_translate_arithmetic(Function *function, const IrInstruction *instruction) {
     static const char *const FLOAT_NAMES[] = {
         [IR_ADD] = "llvm.fadd",    [IR_SUBTRACT] = "llvm.fsub",  [IR_MULTIPLY] = "llvm.fmul",
         [IR_DIVIDE] = "llvm.fdiv", [IR_REMAINDER] = "llvm.frem",
@@ -29,7 +29,7 @@ MlirValue translate_arithmetic(Function *function, const IrInstruction *instruct
     Scalar scalar = register_scalar(function, instruction->a);
     MlirValue left = register_read(function, instruction->a);
     MlirValue right = register_read(function, instruction->b);
-    if (scalar_is_float(scalar)) return build_binary(function->builder, FLOAT_NAMES[op], left, right);
+    if (scalar_is_float(scalar)) return mlir_binary(function->builder, FLOAT_NAMES[op], left, right);
     int64_t divisor = 0;
     bool cannot_fail = (op == IR_DIVIDE || op == IR_REMAINDER) &&
                        register_is_small_constant(function, instruction->b, &divisor) && divisor > 0;
@@ -40,8 +40,8 @@ MlirValue translate_negate(Function *function, const IrInstruction *instruction)
     Builder *builder = function->builder;
     Scalar scalar = register_scalar(function, instruction->a);
     MlirValue value = register_read(function, instruction->a);
-    if (scalar_is_float(scalar)) return build_unary(builder, "llvm.fneg", value, builder->types[scalar]);
-    MlirValue zero = build_constant(builder, builder->types[scalar], 0);
+    if (scalar_is_float(scalar)) return mlir_unary(builder, "llvm.fneg", value, builder->types[scalar]);
+    MlirValue zero = mlir_constant(builder, builder->types[scalar], 0);
     return build_integer(function, IR_SUBTRACT, scalar, is_checked(instruction), VALUES(zero, value));
 }
 
@@ -49,9 +49,9 @@ MlirValue translate_bitwise(Function *function, const IrInstruction *instruction
     static const char *const NAMES[] = {
         [IR_AND] = "llvm.and", [IR_OR] = "llvm.or", [IR_XOR] = "llvm.xor", [IR_NOT] = "llvm.xor"};
     MlirValue left = register_read(function, instruction->a);
-    MlirValue right = instruction->op == IR_NOT ? build_constant(function->builder, mlirValueGetType(left), -1)
+    MlirValue right = instruction->op == IR_NOT ? mlir_constant(function->builder, mlirValueGetType(left), -1)
                                                 : register_read(function, instruction->b);
-    return build_binary(function->builder, NAMES[instruction->op], left, right);
+    return mlir_binary(function->builder, NAMES[instruction->op], left, right);
 }
 
 MlirValue translate_shift(Function *function, const IrInstruction *instruction) {
@@ -83,7 +83,7 @@ MlirValue translate_comparison(Function *function, const IrInstruction *instruct
     if (scalar_is_signed(scalar)) predicate = PREDICATES[instruction->op].for_signed;
     if (scalar_is_float(scalar)) predicate = PREDICATES[instruction->op].for_float;
     MlirValue left = register_read(function, instruction->a);
-    return build_compare(function->builder, predicate, left, register_read(function, instruction->b));
+    return mlir_compare(function->builder, predicate, left, register_read(function, instruction->b));
 }
 
 MlirValue translate_overflows(Function *function, const IrInstruction *instruction) {
@@ -94,7 +94,7 @@ MlirValue translate_overflows(Function *function, const IrInstruction *instructi
 }
 
 static MlirValue build_i32(Builder *builder, int64_t value) {
-    return build_constant(builder, builder->types[SCALAR_I32], value);
+    return mlir_constant(builder, builder->types[SCALAR_I32], value);
 }
 
 // Between floats and integers that are wider than a word, LLVM would call libgcc. The runtime has a function for each
@@ -106,13 +106,13 @@ static bool is_wider_than_word(const Builder *builder, Scalar integer) {
 static MlirValue integer_to_float(Builder *builder, MlirValue value, Scalar from, Scalar to) {
     bool is_signed = scalar_is_signed(from);
     if (!is_wider_than_word(builder, from)) {
-        return build_unary(builder, is_signed ? "llvm.sitofp" : "llvm.uitofp", value, builder->types[to]);
+        return mlir_unary(builder, is_signed ? "llvm.sitofp" : "llvm.uitofp", value, builder->types[to]);
     }
-    MlirValue widest = build_resize(builder, value, is_signed, builder->types[SCALAR_I256]);
+    MlirValue widest = mlir_resize(builder, value, is_signed, builder->types[SCALAR_I256]);
     MlirValue sign = build_i32(builder, is_signed);
     MlirValue width = build_i32(builder, scalar_bits(to));
     MlirValue result =
-        build_call(builder, TEXT("__sec_integer_to_float"), builder->types[SCALAR_F64], VALUES(widest, sign, width));
+        mlir_call(builder, TEXT("__sec_integer_to_float"), builder->types[SCALAR_F64], VALUES(widest, sign, width));
     return translate_conversion(builder, result, SCALAR_F64, to);
 }
 
@@ -120,27 +120,27 @@ static MlirValue float_to_integer(Builder *builder, MlirValue value, Scalar from
     bool is_signed = scalar_is_signed(to);
     if (!is_wider_than_word(builder, to)) {
         Text name = is_signed ? TEXT("llvm.fptosi.sat") : TEXT("llvm.fptoui.sat");
-        return build_intrinsic_call(builder, name, builder->types[to], VALUES(value));
+        return mlir_intrinsic_call(builder, name, builder->types[to], VALUES(value));
     }
     MlirValue widest = translate_conversion(builder, value, from, SCALAR_F64);
     MlirValue sign = build_i32(builder, is_signed);
     MlirValue width = build_i32(builder, scalar_bits(to));
     MlirValue result =
-        build_call(builder, TEXT("__sec_float_to_integer"), builder->types[SCALAR_I256], VALUES(widest, sign, width));
-    return build_resize(builder, result, is_signed, builder->types[to]);
+        mlir_call(builder, TEXT("__sec_float_to_integer"), builder->types[SCALAR_I256], VALUES(widest, sign, width));
+    return mlir_resize(builder, result, is_signed, builder->types[to]);
 }
 
 MlirValue translate_conversion(Builder *builder, MlirValue value, Scalar from, Scalar to) {
     MlirType type = builder->types[to];
     if (from == to) return value;
-    if (from == SCALAR_POINTER) return build_unary(builder, "llvm.ptrtoint", value, type);
+    if (from == SCALAR_POINTER) return mlir_unary(builder, "llvm.ptrtoint", value, type);
     if (to == SCALAR_POINTER) {
-        return build_unary(builder, "llvm.inttoptr", translate_conversion(builder, value, from, builder->word), type);
+        return mlir_unary(builder, "llvm.inttoptr", translate_conversion(builder, value, from, builder->word), type);
     }
     if (scalar_is_float(from) && scalar_is_float(to)) {
-        return build_unary(builder, to == SCALAR_F64 ? "llvm.fpext" : "llvm.fptrunc", value, type);
+        return mlir_unary(builder, to == SCALAR_F64 ? "llvm.fpext" : "llvm.fptrunc", value, type);
     }
     if (scalar_is_float(from)) return float_to_integer(builder, value, from, to);
     if (scalar_is_float(to)) return integer_to_float(builder, value, from, to);
-    return build_resize(builder, value, scalar_is_signed(from), type);
+    return mlir_resize(builder, value, scalar_is_signed(from), type);
 }

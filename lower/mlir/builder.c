@@ -60,19 +60,19 @@ static MlirOperation create_operation(Builder *builder, const Operation *operati
     return mlirOperationCreate(&state);
 }
 
-MlirOperation build_operation(Builder *builder, const Operation *operation) {
+MlirOperation mlir_operation(Builder *builder, const Operation *operation) {
     MlirOperation made = create_operation(builder, operation);
     mlirBlockInsertOwnedOperationBefore(builder->block, builder->before, made);
     return made;
 }
 
-MlirOperation build_top_level(Builder *builder, const Operation *operation) {
+MlirOperation mlir_top_level(Builder *builder, const Operation *operation) {
     MlirOperation made = create_operation(builder, operation);
     mlirBlockAppendOwnedOperation(mlirModuleGetBody(builder->module), made);
     return made;
 }
 
-MlirBlock build_block(MlirRegion region) {
+MlirBlock mlir_block(MlirRegion region) {
     MlirBlock block = mlirBlockCreate(0, NULL, NULL);
     mlirRegionAppendOwnedBlock(region, block);
     return block;
@@ -90,46 +90,45 @@ MlirAttribute builder_flag(const Builder *builder, bool is_set) {
     return is_set ? mlirUnitAttrGet(builder->context) : (MlirAttribute){0};
 }
 
-MlirValue build_constant(Builder *builder, MlirType type, int64_t value) {
+MlirValue mlir_constant(Builder *builder, MlirType type, int64_t value) {
 
     unsigned width = mlirIntegerTypeGetWidth(type);
-    if (width > 64)
-        return build_resize(builder, build_constant(builder, builder->types[SCALAR_I64], value), true, type);
+    if (width > 64) return mlir_resize(builder, mlir_constant(builder, builder->types[SCALAR_I64], value), true, type);
     int64_t extended = (int64_t)((uint64_t)value << (64 - width)) >> (64 - width);
     return BUILD_VALUE(builder, "llvm.mlir.constant", .result = type,
                        .attributes = {{"value", mlirIntegerAttrGet(type, extended)}});
 }
 
-MlirValue build_word(Builder *builder, uint64_t value) {
-    return build_constant(builder, builder->types[builder->word], (int64_t)value);
+MlirValue mlir_word(Builder *builder, uint64_t value) {
+    return mlir_constant(builder, builder->types[builder->word], (int64_t)value);
 }
 
-MlirValue build_null(Builder *builder) {
+MlirValue mlir_null(Builder *builder) {
     return BUILD_VALUE(builder, "llvm.mlir.zero", .result = builder->types[SCALAR_POINTER]);
 }
 
-MlirValue build_unary(Builder *builder, const char *name, MlirValue operand, MlirType result) {
+MlirValue mlir_unary(Builder *builder, const char *name, MlirValue operand, MlirType result) {
 
     return BUILD_VALUE(builder, name, .result = result, .operands = {operand});
 }
 
-MlirValue build_binary(Builder *builder, const char *name, MlirValue left, MlirValue right) {
+MlirValue mlir_binary(Builder *builder, const char *name, MlirValue left, MlirValue right) {
     return BUILD_VALUE(builder, name, .result = mlirValueGetType(left), .operands = {left, right});
 }
 
-MlirValue build_compare(Builder *builder, Predicate predicate, MlirValue left, MlirValue right) {
+MlirValue mlir_compare(Builder *builder, Predicate predicate, MlirValue left, MlirValue right) {
     return BUILD_VALUE(builder, mlirTypeIsAFloat(mlirValueGetType(left)) ? "llvm.fcmp" : "llvm.icmp",
                        .result = builder->types[SCALAR_BOOL], .operands = {left, right},
                        .attributes = {{"predicate", builder_integer(builder, predicate)}});
 }
 
-MlirValue build_resize(Builder *builder, MlirValue integer, bool is_signed, MlirType result) {
+MlirValue mlir_resize(Builder *builder, MlirValue integer, bool is_signed, MlirType result) {
     MlirType type = mlirValueGetType(integer);
     if (type.ptr == result.ptr) return integer;
 
     const char *extension = is_signed ? "llvm.sext" : "llvm.zext";
     bool narrows = mlirIntegerTypeGetWidth(result) < mlirIntegerTypeGetWidth(type);
-    return build_unary(builder, narrows ? "llvm.trunc" : extension, integer, result);
+    return mlir_unary(builder, narrows ? "llvm.trunc" : extension, integer, result);
 }
 
 static MlirValue build_element_pointer(Builder *builder, MlirValue base, int32_t index, MlirValue dynamic_index) {
@@ -139,22 +138,22 @@ static MlirValue build_element_pointer(Builder *builder, MlirValue base, int32_t
                                       {"rawConstantIndices", mlirDenseI32ArrayGet(builder->context, 1, &index)}});
 }
 
-MlirValue build_offset(Builder *builder, MlirValue base, uint64_t offset) {
+MlirValue mlir_offset(Builder *builder, MlirValue base, uint64_t offset) {
     enum { CONSTANT_INDEX_LIMIT = 1 << 28 };
     if (!offset) return base;
-    if (offset >= CONSTANT_INDEX_LIMIT) return build_dynamic_offset(builder, base, build_word(builder, offset));
+    if (offset >= CONSTANT_INDEX_LIMIT) return mlir_dynamic_offset(builder, base, mlir_word(builder, offset));
     return build_element_pointer(builder, base, (int32_t)offset, (MlirValue){0});
 }
 
-MlirValue build_dynamic_offset(Builder *builder, MlirValue base, MlirValue offset) {
+MlirValue mlir_dynamic_offset(Builder *builder, MlirValue base, MlirValue offset) {
     return build_element_pointer(builder, base, INT32_MIN, offset); // that index stands for an operand
 }
 
-void build_jump(Builder *builder, MlirBlock destination) {
+void mlir_jump(Builder *builder, MlirBlock destination) {
     BUILD(builder, "llvm.br", .successors = {destination});
 }
 
-void build_branch(Builder *builder, MlirValue condition, MlirBlock if_true, MlirBlock if_false) {
+void mlir_branch(Builder *builder, MlirValue condition, MlirBlock if_true, MlirBlock if_false) {
     BUILD(builder, "llvm.cond_br", .operands = {condition}, .successors = {if_true, if_false},
           .attributes = {{"operandSegmentSizes", mlirDenseI32ArrayGet(builder->context, 3, (int32_t[]){1, 0, 0})}});
 }

@@ -62,15 +62,15 @@ typedef struct {
     MlirLocation location;
 } Builder;
 
-#define BUILD(builder, ...) build_operation(builder, &(Operation){.name = __VA_ARGS__})
+#define BUILD(builder, ...) mlir_operation(builder, &(Operation){.name = __VA_ARGS__})
 #define BUILD_VALUE(builder, ...) mlirOperationGetResult(BUILD(builder, __VA_ARGS__), 0)
 
 // With a new, empty module, which the caller destroys.
 Builder builder_create(MlirContext context, const Target *target, Arena *arena);
-MlirOperation build_operation(Builder *builder, const Operation *operation);
+MlirOperation mlir_operation(Builder *builder, const Operation *operation);
 // Adds it to the module instead of the current block.
-MlirOperation build_top_level(Builder *builder, const Operation *operation);
-MlirBlock build_block(MlirRegion region);
+MlirOperation mlir_top_level(Builder *builder, const Operation *operation);
+MlirBlock mlir_block(MlirRegion region);
 
 MlirAttribute builder_string(const Builder *builder, Text text);
 MlirAttribute builder_integer(const Builder *builder, int64_t value);
@@ -78,24 +78,24 @@ MlirAttribute builder_integer(const Builder *builder, int64_t value);
 MlirAttribute builder_flag(const Builder *builder, bool is_set);
 
 // In a type wider than 64 bits, `value` is extended by its sign.
-MlirValue build_constant(Builder *builder, MlirType type, int64_t value);
-MlirValue build_word(Builder *builder, uint64_t value);
-MlirValue build_null(Builder *builder);
-MlirValue build_unary(Builder *builder, const char *name, MlirValue operand, MlirType result);
-MlirValue build_binary(Builder *builder, const char *name, MlirValue left, MlirValue right);
-MlirValue build_compare(Builder *builder, Predicate predicate, MlirValue left, MlirValue right);
-MlirValue build_resize(Builder *builder, MlirValue integer, bool is_signed, MlirType result);
+MlirValue mlir_constant(Builder *builder, MlirType type, int64_t value);
+MlirValue mlir_word(Builder *builder, uint64_t value);
+MlirValue mlir_null(Builder *builder);
+MlirValue mlir_unary(Builder *builder, const char *name, MlirValue operand, MlirType result);
+MlirValue mlir_binary(Builder *builder, const char *name, MlirValue left, MlirValue right);
+MlirValue mlir_compare(Builder *builder, Predicate predicate, MlirValue left, MlirValue right);
+MlirValue mlir_resize(Builder *builder, MlirValue integer, bool is_signed, MlirType result);
 // The byte at `offset` from `base`.
-MlirValue build_offset(Builder *builder, MlirValue base, uint64_t offset);
-MlirValue build_dynamic_offset(Builder *builder, MlirValue base, MlirValue offset);
-void build_jump(Builder *builder, MlirBlock destination);
-void build_branch(Builder *builder, MlirValue condition, MlirBlock if_true, MlirBlock if_false);
+MlirValue mlir_offset(Builder *builder, MlirValue base, uint64_t offset);
+MlirValue mlir_dynamic_offset(Builder *builder, MlirValue base, MlirValue offset);
+void mlir_jump(Builder *builder, MlirBlock destination);
+void mlir_branch(Builder *builder, MlirValue condition, MlirBlock if_true, MlirBlock if_false);
 
 // Symbols are given by their spelling. One that the module does not define is declared when it is first used.
-MlirOperation build_function(Builder *builder, Text symbol, MlirType type, Operation details);
-MlirOperation build_global(Builder *builder, Text symbol, MlirType type, MlirLLVMLinkage linkage, Operation details);
-MlirValue build_function_address(Builder *builder, Text symbol);
-MlirValue build_data_address(Builder *builder, Text symbol);
+MlirOperation mlir_function(Builder *builder, Text symbol, MlirType type, Operation details);
+MlirOperation mlir_global(Builder *builder, Text symbol, MlirType type, MlirLLVMLinkage linkage, Operation details);
+MlirValue mlir_function_address(Builder *builder, Text symbol);
+MlirValue mlir_data_address(Builder *builder, Text symbol);
 
 typedef struct {
     const MlirValue *items;
@@ -106,6 +106,6 @@ typedef struct {
 
 MlirType builder_function_type(const Builder *builder, MlirType result, const MlirType *parameters, size_t count);
 // These give the null value if `result` is null.
-MlirValue build_call(Builder *builder, Text symbol, MlirType result, Values arguments);
-MlirValue build_indirect_call(Builder *builder, MlirValue address, MlirType result, Values arguments);
-MlirValue build_intrinsic_call(Builder *builder, Text name, MlirType result, Values arguments);
+MlirValue mlir_call(Builder *builder, Text symbol, MlirType result, Values arguments);
+MlirValue mlir_indirect_call(Builder *builder, MlirValue address, MlirType result, Values arguments);
+MlirValue mlir_intrinsic_call(Builder *builder, Text name, MlirType result, Values arguments);

@@ -62,15 +62,15 @@ static Global declare_global(Builder *builder, const CodeData *data) {
     Operation details = {
         .attributes = {{"constant", builder_flag(builder, !data->is_mutable)},
                        {"alignment", builder_integer(builder, data->alignment ? data->alignment : 1)}}};
-    global.global = build_global(builder, symbol_spelling(builder->arena, data->name), global.type,
-                                 MlirLLVMLinkageExternal, details);
+    global.global = mlir_global(builder, symbol_spelling(builder->arena, data->name), global.type,
+                                MlirLLVMLinkageExternal, details);
     return global;
 }
 
 static MlirValue field_value(Builder *builder, const CodeData *data, const Field *field) {
     if (field->relocation) {
-        MlirValue address = build_data_address(builder, symbol_spelling(builder->arena, field->relocation->symbol));
-        return build_offset(builder, address, field->relocation->addend);
+        MlirValue address = mlir_data_address(builder, symbol_spelling(builder->arena, field->relocation->symbol));
+        return mlir_offset(builder, address, field->relocation->addend);
     }
     INVARIANT(field->start + field->size <= data->bytes.count);
     Text bytes = {(const char *)data->bytes.items + field->start, field->size};
@@ -79,7 +79,7 @@ static MlirValue field_value(Builder *builder, const CodeData *data, const Field
 }
 
 static void initialize_global(Builder *builder, const Global *global) {
-    builder->block = build_block(mlirOperationGetRegion(global->global, 0));
+    builder->block = mlir_block(mlirOperationGetRegion(global->global, 0));
     MlirValue value = BUILD_VALUE(builder, "llvm.mlir.zero", .result = global->type);
     FOR_EACH (field, global->fields) {
         if (!field->relocation && !global->data->bytes.count) continue;

@@ -104,13 +104,13 @@ typedef struct {
 static void build_panic(const Rewrite *rewrite, uint64_t reason, MlirValue message, MlirValue size) {
     Builder *builder = rewrite->builder;
     MlirValue arguments[6];
-    arguments[0] = build_word(builder, reason);
-    arguments[1] = build_word(builder, (uint64_t)mlirLocationFileLineColRangeGetStartLine(builder->location) - 1);
-    arguments[2] = build_word(builder, (uint64_t)mlirLocationFileLineColRangeGetStartColumn(builder->location));
-    arguments[3] = build_data_address(builder, rewrite->symbols.origin);
+    arguments[0] = mlir_word(builder, reason);
+    arguments[1] = mlir_word(builder, (uint64_t)mlirLocationFileLineColRangeGetStartLine(builder->location) - 1);
+    arguments[2] = mlir_word(builder, (uint64_t)mlirLocationFileLineColRangeGetStartColumn(builder->location));
+    arguments[3] = mlir_data_address(builder, rewrite->symbols.origin);
     arguments[4] = message;
     arguments[5] = size;
-    build_call(builder, rewrite->symbols.handler, (MlirType){0}, (Values){arguments, COUNT_OF(arguments)});
+    mlir_call(builder, rewrite->symbols.handler, (MlirType){0}, (Values){arguments, COUNT_OF(arguments)});
 }
 
 // The panic goes to the end of the function, out of the way of the code that runs.
@@ -119,17 +119,17 @@ static void panic_if(const Rewrite *rewrite, MlirValue condition, PanicReason re
     MlirRegion region = mlirBlockGetParentRegion(builder->block);
     MlirBlock passed = mlirBlockCreate(0, NULL, NULL);
     mlirRegionInsertOwnedBlockAfter(region, builder->block, passed);
-    MlirBlock failed = build_block(region);
-    build_branch(builder, condition, failed, passed);
+    MlirBlock failed = mlir_block(region);
+    mlir_branch(builder, condition, failed, passed);
     builder->block = failed;
-    MlirValue no_message = build_null(builder);
-    build_panic(rewrite, reason, no_message, build_word(builder, 0));
+    MlirValue no_message = mlir_null(builder);
+    build_panic(rewrite, reason, no_message, mlir_word(builder, 0));
     BUILD(builder, "llvm.unreachable");
     builder->block = passed;
 }
 
 static MlirValue compare_with(Builder *builder, Predicate predicate, MlirValue value, int64_t constant) {
-    return build_compare(builder, predicate, value, build_constant(builder, mlirValueGetType(value), constant));
+    return mlir_compare(builder, predicate, value, mlir_constant(builder, mlirValueGetType(value), constant));
 }
 
 static MlirValue rewrite_division(const Rewrite *rewrite, IrOp op) {
@@ -137,14 +137,14 @@ static MlirValue rewrite_division(const Rewrite *rewrite, IrOp op) {
     panic_if(rewrite, compare_with(builder, INTEGER_EQUAL, rewrite->right, 0), PANIC_DIVISION_BY_ZERO);
     if (rewrite->is_signed) {
         MlirType type = mlirValueGetType(rewrite->left);
-        MlirValue one = build_constant(builder, type, 1);
+        MlirValue one = mlir_constant(builder, type, 1);
         MlirValue minimum =
-            build_binary(builder, "llvm.shl", one, build_constant(builder, type, mlirIntegerTypeGetWidth(type) - 1));
-        MlirValue is_minimum = build_compare(builder, INTEGER_EQUAL, rewrite->left, minimum);
+            mlir_binary(builder, "llvm.shl", one, mlir_constant(builder, type, mlirIntegerTypeGetWidth(type) - 1));
+        MlirValue is_minimum = mlir_compare(builder, INTEGER_EQUAL, rewrite->left, minimum);
         MlirValue is_minus_one = compare_with(builder, INTEGER_EQUAL, rewrite->right, -1);
-        panic_if(rewrite, build_binary(builder, "llvm.and", is_minimum, is_minus_one), PANIC_ARITHMETIC_OVERFLOW);
+        panic_if(rewrite, mlir_binary(builder, "llvm.and", is_minimum, is_minus_one), PANIC_ARITHMETIC_OVERFLOW);
     }
-    return build_binary(builder, dialect_unchecked_name(op, rewrite->is_signed), rewrite->left, rewrite->right);
+    return mlir_binary(builder, dialect_unchecked_name(op, rewrite->is_signed), rewrite->left, rewrite->right);
 }
 
 // The count has at least 16 bits, so a negative one is above every width when it is read as unsigned.
@@ -153,12 +153,11 @@ static MlirValue rewrite_shift(const Rewrite *rewrite, IrOp op) {
     MlirType type = mlirValueGetType(rewrite->left);
     panic_if(rewrite, compare_with(builder, UNSIGNED_GREATER_EQUAL, rewrite->right, mlirIntegerTypeGetWidth(type)),
              PANIC_INVALID_SHIFT);
-    MlirValue count = build_resize(builder, rewrite->right, false, type);
-    MlirValue result = build_binary(builder, dialect_unchecked_name(op, rewrite->is_signed), rewrite->left, count);
+    MlirValue count = mlir_resize(builder, rewrite->right, false, type);
+    MlirValue result = mlir_binary(builder, dialect_unchecked_name(op, rewrite->is_signed), rewrite->left, count);
     if (op == IR_SHIFT_LEFT && rewrite->is_signed) {
-        MlirValue restored = build_binary(builder, "llvm.ashr", result, count);
-        panic_if(rewrite, build_compare(builder, INTEGER_NOT_EQUAL, restored, rewrite->left),
-                 PANIC_ARITHMETIC_OVERFLOW);
+        MlirValue restored = mlir_binary(builder, "llvm.ashr", result, count);
+        panic_if(rewrite, mlir_compare(builder, INTEGER_NOT_EQUAL, restored, rewrite->left), PANIC_ARITHMETIC_OVERFLOW);
     }
     return result;
 }
@@ -187,7 +186,7 @@ static void build_replacement(Rewrite *rewrite, MlirOperation operation) {
         uint64_t reason = (uint64_t)mlirIntegerAttrGetValueInt(attribute_of(operation, "reason"));
         build_panic(rewrite, reason, rewrite->left, rewrite->right);
     } else if (is_named(operation, "sec.check_bounds")) {
-        panic_if(rewrite, build_compare(rewrite->builder, UNSIGNED_GREATER_EQUAL, rewrite->left, rewrite->right),
+        panic_if(rewrite, mlir_compare(rewrite->builder, UNSIGNED_GREATER_EQUAL, rewrite->left, rewrite->right),
                  PANIC_BOUNDS_FAILURE);
     } else {
         size_t op = 0;

@@ -5,7 +5,7 @@
 #include "lower/mlir/flow.h"
 #include "lower/symbol.h"
 
-MlirType function_type(const Builder *builder, const IrFunction *ir) {
+MlirType mlir_function_type(const Builder *builder, const IrFunction *ir) {
 
     MlirType *parameters = ARENA_NEW(builder->arena, MlirType, ir->parameter_count);
     for (size_t i = 0; i < ir->parameter_count; i++) {
@@ -30,7 +30,7 @@ MlirOperation function_build_sec(Function *function, const Operation *operation)
     Builder *builder = function->builder;
     MlirLocation line = builder->location;
     builder->location = function_location(function, function->position);
-    MlirOperation made = build_operation(builder, operation);
+    MlirOperation made = mlir_operation(builder, operation);
     builder->location = line;
     registers_forget_variables(function);
     ARRAY_PUSH(function->builder->arena, &function->sec_operations, made);
@@ -54,8 +54,8 @@ static void translate_call(Function *function, const IrInstruction *instruction)
     Values arguments = {values, instruction->b};
     MlirType type = stored_type(builder, instruction->r ? register_scalar(function, instruction->r) : SCALAR_NONE);
     MlirValue result = instruction->op == IR_CALL
-                           ? build_call(builder, symbol_of(function, instruction), type, arguments)
-                           : build_indirect_call(builder, register_read(function, instruction->c), type, arguments);
+                           ? mlir_call(builder, symbol_of(function, instruction), type, arguments)
+                           : mlir_indirect_call(builder, register_read(function, instruction->c), type, arguments);
     registers_forget_variables(function);
     if (instruction->r) register_write_stored(function, instruction->r, result);
 }
@@ -86,9 +86,9 @@ static void translate_system_call(Function *function, const IrInstruction *instr
 
 static void translate_panic(Function *function, const IrInstruction *instruction) {
     Builder *builder = function->builder;
-    MlirValue message = instruction->c ? translate_literal(function, instruction) : build_null(builder);
+    MlirValue message = instruction->c ? translate_literal(function, instruction) : mlir_null(builder);
     Operation panic = {.name = "sec.panic",
-                       .operands = {message, build_word(builder, instruction->c)},
+                       .operands = {message, mlir_word(builder, instruction->c)},
                        .attributes = {{"reason", builder_integer(builder, instruction->detail)}}};
     function_build_sec(function, &panic);
     BUILD(builder, "llvm.unreachable");
@@ -109,7 +109,7 @@ static MlirValue translate_instruction(Function *function, const IrInstruction *
     case IR_SUBTRACT:
     case IR_MULTIPLY:
     case IR_DIVIDE:
-    case IR_REMAINDER: return translate_arithmetic(function, instruction);
+    case IR_REMAINDER: return mlir_translate_arithmetic(function, instruction);
     case IR_NEGATE: return translate_negate(function, instruction);
     case IR_AND:
     case IR_OR:
@@ -124,13 +124,13 @@ static MlirValue translate_instruction(Function *function, const IrInstruction *
     case IR_OVERFLOWS: return translate_overflows(function, instruction);
     case IR_CONVERT: return register_read_as(function, a, register_scalar(function, instruction->r));
     case IR_REINTERPRET:
-        return build_unary(builder, "llvm.bitcast", register_read(function, a),
-                           builder->types[register_scalar(function, instruction->r)]);
-    case IR_FIELD: return build_offset(builder, register_read(function, a), instruction->immediate);
+        return mlir_unary(builder, "llvm.bitcast", register_read(function, a),
+                          builder->types[register_scalar(function, instruction->r)]);
+    case IR_FIELD: return mlir_offset(builder, register_read(function, a), instruction->immediate);
     case IR_ELEMENT: return translate_element(function, instruction);
     case IR_SEQUENCE_ELEMENT: return translate_sequence_element(function, instruction);
-    case IR_STATIC: return build_data_address(builder, symbol_of(function, instruction));
-    case IR_FUNCTION: return build_function_address(builder, symbol_of(function, instruction));
+    case IR_STATIC: return mlir_data_address(builder, symbol_of(function, instruction));
+    case IR_FUNCTION: return mlir_function_address(builder, symbol_of(function, instruction));
     case IR_LITERAL: return translate_literal(function, instruction);
     case IR_RESERVE: break;
     case IR_LOAD: translate_load(function, instruction); break;
@@ -142,11 +142,11 @@ static MlirValue translate_instruction(Function *function, const IrInstruction *
     case IR_SYSTEM_CALL: translate_system_call(function, instruction); break;
     case IR_LABEL: break;
     case IR_JUMP:
-        if (function->blocks[a].ptr) build_jump(builder, function->blocks[a]);
+        if (function->blocks[a].ptr) mlir_jump(builder, function->blocks[a]);
         break;
     case IR_BRANCH:
-        build_branch(builder, register_read(function, a), function->blocks[instruction->b],
-                     function->blocks[instruction->c]);
+        mlir_branch(builder, register_read(function, a), function->blocks[instruction->b],
+                    function->blocks[instruction->c]);
         break;
     case IR_RETURN:
         BUILD(builder, "llvm.return", .operands = {a ? register_read_stored(function, a) : (MlirValue){0}});
@@ -179,9 +179,9 @@ static void translate_blocks(Function *function, MlirRegion region) {
     function->blocks = ARENA_NEW(builder->arena, MlirBlock, ir->label_count);
     FOR_EACH (label, ir->code) {
         if (label->op != IR_LABEL || !flow[label->a].predecessor_count || flow[label->a].continues_previous) continue;
-        function->blocks[label->a] = build_block(region);
+        function->blocks[label->a] = mlir_block(region);
     }
-    if (function->blocks[0].ptr) build_jump(builder, function->blocks[0]);
+    if (function->blocks[0].ptr) mlir_jump(builder, function->blocks[0]);
     uint32_t located_line = UINT32_MAX;
     FOR_EACH (instruction, ir->code) {
         if (instruction->op == IR_LABEL && !flow[instruction->a].continues_previous) {
@@ -200,9 +200,9 @@ void function_translate(Function *function) {
     const IrFunction *ir = &function->code->ir;
     MlirRegion region = mlirOperationGetRegion(function->operation, 0);
     function->registers = ARENA_NEW(builder->arena, RegisterValue, ir->registers.count);
-    function->entry = builder->block = build_block(region);
+    function->entry = builder->block = mlir_block(region);
     builder->location = mlirLocationUnknownGet(builder->context);
-    function->one = build_constant(builder, builder->types[SCALAR_I32], 1);
+    function->one = mlir_constant(builder, builder->types[SCALAR_I32], 1);
     function->last_hoisted = mlirOpResultGetOwner(function->one);
     for (IrReg reg = 1; reg <= ir->parameter_count; reg++) {
         MlirType type = stored_type(builder, register_scalar(function, reg));

@@ -29,7 +29,7 @@ typedef struct {
     bool has_pool;
 } Function;
 
-MlirType function_type(const Builder *builder, const IrFunction *ir);
+MlirType mlir_function_type(const Builder *builder, const IrFunction *ir);
 CodePosition function_position(const Function *function, size_t index);
 MlirLocation function_location(const Function *function, CodePosition position);
 // Fills in `operation`, an `llvm.func` that is still empty.
@@ -55,7 +55,7 @@ void register_write_stored(Function *function, IrReg reg, MlirValue value);
 MlirOperation function_build_sec(Function *function, const Operation *operation);
 
 // arithmetic.c
-MlirValue translate_arithmetic(Function *function, const IrInstruction *instruction);
+MlirValue mlir_translate_arithmetic(Function *function, const IrInstruction *instruction);
 MlirValue translate_negate(Function *function, const IrInstruction *instruction);
 MlirValue translate_bitwise(Function *function, const IrInstruction *instruction);
 MlirValue translate_shift(Function *function, const IrInstruction *instruction);

@@ -10,7 +10,7 @@ static MlirOperation build_access(Builder *builder, Operation access, unsigned f
     if (flags & IR_UNALIGNED) access.attributes[0].value = builder_integer(builder, 1);
     access.attributes[0].name = "alignment";
     access.attributes[1] = (Attribute){"volatile_", builder_flag(builder, flags & IR_VOLATILE)};
-    return build_operation(builder, &access);
+    return mlir_operation(builder, &access);
 }
 
 static MlirValue build_load(Builder *builder, MlirValue address, MlirType type, unsigned flags) {
@@ -34,7 +34,7 @@ void translate_store(Function *function, const IrInstruction *instruction) {
 }
 
 static MlirValue scaled(Builder *builder, MlirValue count, uint64_t size) {
-    return size == 1 ? count : build_binary(builder, "llvm.mul", count, build_word(builder, size));
+    return size == 1 ? count : mlir_binary(builder, "llvm.mul", count, mlir_word(builder, size));
 }
 
 // One unsigned comparison does it, because a negative index is then above the length of anything that fits in memory.
@@ -49,7 +49,7 @@ static void check_bounds(Function *function, const IrInstruction *instruction, M
     MlirValue index = register_read_as(function, instruction->b, common);
     length = translate_conversion(builder, length, length_scalar, common);
     if (scalar_is_signed(length_scalar)) {
-        length = build_binary(builder, "llvm.intr.smax", length, build_constant(builder, builder->types[common], 0));
+        length = mlir_binary(builder, "llvm.intr.smax", length, mlir_constant(builder, builder->types[common], 0));
     }
     function_build_sec(function, &(Operation){.name = "sec.check_bounds", .operands = {index, length}});
 }
@@ -58,10 +58,10 @@ static MlirValue element_address(Function *function, const IrInstruction *instru
     Builder *builder = function->builder;
     int64_t known = 0;
     if (register_is_small_constant(function, instruction->b, &known)) {
-        return build_offset(builder, base, (uint64_t)known * instruction->immediate);
+        return mlir_offset(builder, base, (uint64_t)known * instruction->immediate);
     }
     MlirValue index = register_read_as(function, instruction->b, builder->word);
-    return build_dynamic_offset(builder, base, scaled(builder, index, instruction->immediate));
+    return mlir_dynamic_offset(builder, base, scaled(builder, index, instruction->immediate));
 }
 
 MlirValue translate_element(Function *function, const IrInstruction *instruction) {
@@ -76,7 +76,7 @@ MlirValue translate_sequence_element(Function *function, const IrInstruction *in
     Builder *builder = function->builder;
     MlirValue descriptor = register_read(function, instruction->a);
     if (instruction->flags & IR_CHECKED) {
-        MlirValue address = build_offset(builder, descriptor, builder->target->word_size);
+        MlirValue address = mlir_offset(builder, descriptor, builder->target->word_size);
         check_bounds(function, instruction, build_load(builder, address, builder->types[builder->word], 0),
                      builder->word);
     }
@@ -85,7 +85,7 @@ MlirValue translate_sequence_element(Function *function, const IrInstruction *in
 
 static MlirValue byte_count(Function *function, const IrInstruction *instruction) {
     Builder *builder = function->builder;
-    if (!instruction->c) return build_word(builder, instruction->immediate);
+    if (!instruction->c) return mlir_word(builder, instruction->immediate);
     return scaled(builder, register_read_as(function, instruction->c, builder->word), instruction->immediate);
 }
 
@@ -126,11 +126,11 @@ void translate_copy(Function *function, const IrInstruction *instruction) {
     if (split_into_chunks(function, instruction, &chunks)) {
         MlirValue values[MOST_CHUNKS]; // all are read first, as the two may overlap
         for (size_t i = 0; i < chunks.count; i++) {
-            MlirValue address = build_offset(builder, source, chunks.items[i].offset);
+            MlirValue address = mlir_offset(builder, source, chunks.items[i].offset);
             values[i] = build_load(builder, address, chunks.items[i].type, IR_UNALIGNED);
         }
         for (size_t i = 0; i < chunks.count; i++) {
-            build_store(builder, build_offset(builder, destination, chunks.items[i].offset), values[i], IR_UNALIGNED);
+            build_store(builder, mlir_offset(builder, destination, chunks.items[i].offset), values[i], IR_UNALIGNED);
         }
         return;
     }
@@ -138,7 +138,7 @@ void translate_copy(Function *function, const IrInstruction *instruction) {
     if (function->optimize) {
         build_memory_intrinsic(builder, "llvm.intr.memmove", VALUES(destination, source, size));
     } else {
-        build_call(builder, TEXT("memmove"), builder->types[SCALAR_POINTER], VALUES(destination, source, size));
+        mlir_call(builder, TEXT("memmove"), builder->types[SCALAR_POINTER], VALUES(destination, source, size));
     }
 }
 
@@ -148,17 +148,17 @@ void translate_zero(Function *function, const IrInstruction *instruction) {
     Chunks chunks;
     if (split_into_chunks(function, instruction, &chunks)) {
         for (size_t i = 0; i < chunks.count; i++) {
-            MlirValue address = build_offset(builder, destination, chunks.items[i].offset);
-            build_store(builder, address, build_constant(builder, chunks.items[i].type, 0), IR_UNALIGNED);
+            MlirValue address = mlir_offset(builder, destination, chunks.items[i].offset);
+            build_store(builder, address, mlir_constant(builder, chunks.items[i].type, 0), IR_UNALIGNED);
         }
         return;
     }
     MlirValue size = byte_count(function, instruction);
-    MlirValue zero = build_constant(builder, builder->types[function->optimize ? SCALAR_U8 : SCALAR_I32], 0);
+    MlirValue zero = mlir_constant(builder, builder->types[function->optimize ? SCALAR_U8 : SCALAR_I32], 0);
     if (function->optimize) {
         build_memory_intrinsic(builder, "llvm.intr.memset", VALUES(destination, zero, size));
     } else {
-        build_call(builder, TEXT("memset"), builder->types[SCALAR_POINTER], VALUES(destination, zero, size));
+        mlir_call(builder, TEXT("memset"), builder->types[SCALAR_POINTER], VALUES(destination, zero, size));
     }
 }
 
@@ -176,7 +176,7 @@ MlirValue translate_literal(Function *function, const IrInstruction *instruction
                            {"alignment", builder_integer(builder, 2 * (int64_t)builder->target->word_size)},
                            {"value", builder_string(builder, bytes)}}};
         MlirType type = mlirLLVMArrayTypeGet(builder->types[SCALAR_U8], (unsigned)bytes.size);
-        build_global(builder, symbol, type, MlirLLVMLinkagePrivate, details);
+        mlir_global(builder, symbol, type, MlirLLVMLinkagePrivate, details);
     }
-    return build_offset(builder, build_data_address(builder, symbol), instruction->immediate);
+    return mlir_offset(builder, mlir_data_address(builder, symbol), instruction->immediate);
 }

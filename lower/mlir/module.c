@@ -76,8 +76,8 @@ static void define_function(Module *module, const Member *member, const Shared *
                                         {"frame_pointer", shared->frame_pointer},
                                         {"passthrough", shared->passthrough}}};
     builder->location = subprogram_location(&function, shared);
-    function.operation = build_function(builder, symbol_spelling(builder->arena, code->name),
-                                        function_type(builder, &code->ir), details);
+    function.operation = mlir_function(builder, symbol_spelling(builder->arena, code->name),
+                                       mlir_function_type(builder, &code->ir), details);
     ARRAY_PUSH(builder->arena, &module->functions, function);
 }
 

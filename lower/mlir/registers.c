@@ -34,13 +34,13 @@ static MlirValue build_register_constant(Function *function, Scalar scalar, uint
     Builder *builder = function->builder;
     MlirType type = builder->types[scalar];
     if (scalar == SCALAR_POINTER) {
-        return bits ? build_unary(builder, "llvm.inttoptr", build_word(builder, bits), type) : build_null(builder);
+        return bits ? mlir_unary(builder, "llvm.inttoptr", mlir_word(builder, bits), type) : mlir_null(builder);
     }
     if (scalar_is_float(scalar)) {
         MlirType pattern = builder->types[scalar_integer(scalar_bits(scalar), false)];
-        return build_unary(builder, "llvm.bitcast", build_constant(builder, pattern, (int64_t)bits), type);
+        return mlir_unary(builder, "llvm.bitcast", mlir_constant(builder, pattern, (int64_t)bits), type);
     }
-    if (scalar_bits(scalar) <= 64) return build_constant(builder, type, (int64_t)bits);
+    if (scalar_bits(scalar) <= 64) return mlir_constant(builder, type, (int64_t)bits);
     return BUILD_VALUE(builder, "llvm.mlir.constant", .result = type,
                        .attributes = {{"value", wide_integer(function, scalar, bits)}});
 }
@@ -57,7 +57,7 @@ static MlirValue build_slot(Function *function, const IrRegister *slot) {
     Builder *builder = function->builder;
     MlirType byte = builder->types[SCALAR_U8];
     MlirAttribute alignment = builder_integer(builder, slot->alignment ? slot->alignment : 1);
-    if (slot->size > UINT32_MAX) return build_alloca(function, byte, build_word(builder, slot->size), alignment);
+    if (slot->size > UINT32_MAX) return build_alloca(function, byte, mlir_word(builder, slot->size), alignment);
     return build_alloca(function, mlirLLVMArrayTypeGet(byte, (unsigned)slot->size), (MlirValue){0}, alignment);
 }
 
@@ -107,7 +107,7 @@ MlirValue register_read(Function *function, IrReg reg) {
     if (!variable->known.ptr || variable->stretch != function->stretch) {
         Builder *builder = function->builder;
         remember(function, reg,
-                 build_unary(builder, "llvm.load", value, builder->types[register_scalar(function, reg)]));
+                 mlir_unary(builder, "llvm.load", value, builder->types[register_scalar(function, reg)]));
     }
     return variable->known;
 }
@@ -133,11 +133,11 @@ MlirType stored_type(const Builder *builder, Scalar scalar) {
 
 MlirValue register_read_stored(Function *function, IrReg reg) {
     Builder *builder = function->builder;
-    return build_resize(builder, register_read(function, reg), false,
-                        stored_type(builder, register_scalar(function, reg)));
+    return mlir_resize(builder, register_read(function, reg), false,
+                       stored_type(builder, register_scalar(function, reg)));
 }
 
 void register_write_stored(Function *function, IrReg reg, MlirValue value) {
     Builder *builder = function->builder;
-    register_write(function, reg, build_resize(builder, value, false, builder->types[register_scalar(function, reg)]));
+    register_write(function, reg, mlir_resize(builder, value, false, builder->types[register_scalar(function, reg)]));
 }

@@ -22,16 +22,16 @@ static MlirOperation build_symbol(Builder *builder, Text symbol, MlirType type, 
     operation->has_region = true;
     add_attribute(operation, "sym_name", builder_string(builder, symbol));
     add_attribute(operation, "dso_local", builder_flag(builder, true));
-    return build_top_level(builder, operation);
+    return mlir_top_level(builder, operation);
 }
 
-MlirOperation build_function(Builder *builder, Text symbol, MlirType type, Operation details) {
+MlirOperation mlir_function(Builder *builder, Text symbol, MlirType type, Operation details) {
     details.name = "llvm.func";
     add_attribute(&details, "function_type", mlirTypeAttrGet(type));
     return build_symbol(builder, symbol, type, &details);
 }
 
-MlirOperation build_global(Builder *builder, Text symbol, MlirType type, MlirLLVMLinkage linkage, Operation details) {
+MlirOperation mlir_global(Builder *builder, Text symbol, MlirType type, MlirLLVMLinkage linkage, Operation details) {
     details.name = "llvm.mlir.global";
     add_attribute(&details, "global_type", mlirTypeAttrGet(type));
     add_attribute(&details, "linkage", mlirLLVMLinkageAttrGet(builder->context, linkage));
@@ -48,19 +48,19 @@ static MlirValue build_address(Builder *builder, MlirAttribute reference) {
                        .attributes = {{"global_name", reference}});
 }
 
-MlirValue build_function_address(Builder *builder, Text symbol) {
+MlirValue mlir_function_address(Builder *builder, Text symbol) {
     MlirAttribute reference = reference_to(builder, symbol);
     if (!is_declared(builder, reference)) {
-        build_function(builder, symbol, builder_function_type(builder, (MlirType){0}, NULL, 0), (Operation){0});
+        mlir_function(builder, symbol, builder_function_type(builder, (MlirType){0}, NULL, 0), (Operation){0});
     }
     return build_address(builder, reference);
 }
 
-MlirValue build_data_address(Builder *builder, Text symbol) {
+MlirValue mlir_data_address(Builder *builder, Text symbol) {
     MlirAttribute reference = reference_to(builder, symbol);
     if (!is_declared(builder, reference)) {
         MlirType of_unknown_size = mlirLLVMArrayTypeGet(builder->types[SCALAR_U8], 0);
-        build_global(builder, symbol, of_unknown_size, MlirLLVMLinkageExternal, (Operation){0});
+        mlir_global(builder, symbol, of_unknown_size, MlirLLVMLinkageExternal, (Operation){0});
     }
     return build_address(builder, reference);
 }
@@ -72,28 +72,28 @@ static MlirValue finish_call(Builder *builder, Operation *call, MlirType result,
     call->more_operands.count = arguments.count;
     add_attribute(call, "op_bundle_sizes", mlirDenseI32ArrayGet(builder->context, 0, NULL));
     add_attribute(call, "operandSegmentSizes", mlirDenseI32ArrayGet(builder->context, 2, segments));
-    MlirOperation made = build_operation(builder, call);
+    MlirOperation made = mlir_operation(builder, call);
     return result.ptr ? mlirOperationGetResult(made, 0) : (MlirValue){0};
 }
 
-MlirValue build_indirect_call(Builder *builder, MlirValue address, MlirType result, Values arguments) {
+MlirValue mlir_indirect_call(Builder *builder, MlirValue address, MlirType result, Values arguments) {
     return finish_call(builder, &(Operation){.name = "llvm.call", .operands = {address}}, result, arguments);
 }
 
-MlirValue build_intrinsic_call(Builder *builder, Text name, MlirType result, Values arguments) {
+MlirValue mlir_intrinsic_call(Builder *builder, Text name, MlirType result, Values arguments) {
     Operation call = {.name = "llvm.call_intrinsic", .attributes = {{"intrin", builder_string(builder, name)}}};
     return finish_call(builder, &call, result, arguments);
 }
 
-MlirValue build_call(Builder *builder, Text symbol, MlirType result, Values arguments) {
+MlirValue mlir_call(Builder *builder, Text symbol, MlirType result, Values arguments) {
     MlirType *parameters = ARENA_NEW(builder->arena, MlirType, arguments.count);
     for (size_t i = 0; i < arguments.count; i++) parameters[i] = mlirValueGetType(arguments.items[i]);
     MlirType type = builder_function_type(builder, result, parameters, arguments.count);
     MlirAttribute reference = reference_to(builder, symbol);
-    if (!is_declared(builder, reference)) build_function(builder, symbol, type, (Operation){0});
+    if (!is_declared(builder, reference)) mlir_function(builder, symbol, type, (Operation){0});
     // Taking its address declared it without knowing its type, or it is the panic function, whose words may be typed.
     if (map_get(&builder->symbols, (uintptr_t)reference.ptr) != (uintptr_t)type.ptr) {
-        return build_indirect_call(builder, build_address(builder, reference), result, arguments);
+        return mlir_indirect_call(builder, build_address(builder, reference), result, arguments);
     }
     return finish_call(builder, &(Operation){.name = "llvm.call", .attributes = {{"callee", reference}}}, result,
                        arguments);

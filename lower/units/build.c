@@ -4,7 +4,7 @@ static void add_text(Fingerprint *fingerprint, Text text) {
     fingerprint_add(fingerprint, text.bytes, text.size);
 }
 
-Build build_begin(const CodeProgram *program, Link link) {
+Build unit_build_begin(const CodeProgram *program, Link link) {
     const LowerOptions *options = link.options;
     Build build = {.program = program, .link = link};
     bool switches[] = {options->optimize, options->debug_information};

@@ -30,7 +30,7 @@ typedef struct {
     Array(Destination) destinations; // one for each member, or one for all if they are optimised
 } Batch;
 
-Build build_begin(const CodeProgram *program, Link link);
+Build unit_build_begin(const CodeProgram *program, Link link);
 // Releases the entries that the units hold.
 void build_end(Build *build);
 

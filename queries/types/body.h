@@ -109,6 +109,9 @@ InstanceId body_intern(Db *db, const Body *body, TypeList arguments);
 // A subtree that reads no local, as a required expression of its own, for a rule that needs its value.
 InstanceId body_extract(Db *db, const Body *body, const Expr *root, Requirement requirement);
 
+// Whether a static was declared without `mut`. It checks no body.
+bool static_is_constant(Db *db, InstanceId instance);
+
 static inline bool body_is_valid(const Body *body) {
     return body->nodes.count != 0;
 }
@@ -129,12 +132,19 @@ static inline bool expr_kind_is_place(ExprKind kind) {
     return kind >= EXPR_LOCAL && kind <= EXPR_RUN_TIME;
 }
 
+// A place that is a fixed part of its one child, or its referent.
+static inline bool expr_kind_is_projection(ExprKind kind) {
+    return kind >= EXPR_DEREFERENCE && kind <= EXPR_UNDERLYING;
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses): `child` is the name being declared
 #define FOR_OPERANDS(child, parent, first)                                                                             \
     for (const Expr *child = expr_child(parent, first), *child##_end = expr_child(parent, (parent)->count);            \
          child < child##_end; child++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// Whether the node itself mentions a generic parameter.
+bool expr_is_generic(Db *db, const Expr *expr);
 Integer expr_integer(Db *db, const Expr *expr);
 // Sets the value of an EXPR_INTEGER.
 void expr_set_integer(Db *db, Expr *expr, Integer value);

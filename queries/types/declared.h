@@ -138,6 +138,7 @@ HASHED_END
 
 // A named type's own clauses, without those that it inherits.
 typedef struct {
+    bool is_valid;
     InstanceId default_value; // of the underlying type; none without a `default` clause
     Span(Contract) contracts;
 } Contracts;
@@ -146,6 +147,7 @@ DECLARE_QUERY(declared_contracts, ItemId, Contracts);
 void contracts_fingerprint(Fingerprint *sum, const Contracts *contracts);
 // Whether it or a type that it is named over has any. This evaluates and checks nothing.
 bool type_has_contracts(Db *db, TypeId type);
+bool type_has_contract(Db *db, TypeId type, const char *word);
 InstanceId type_contract_test(Db *db, TypeId type);
 
 // A generic parameter has what its constraints give it, and TRAIT_PERHAPS_COPYABLE, TRAIT_DESTROYS and TRAIT_RELEASES.

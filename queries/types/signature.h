@@ -2,6 +2,7 @@
 // Types in these results mention the item's own parameters; type_substitute gives those of an instance.
 #pragma once
 
+#include "queries/resolve/names.h"
 #include "queries/types/instance.h"
 
 HASHED_BEGIN
@@ -54,6 +55,18 @@ void constraints_fingerprint(Fingerprint *sum, const Constraints *constraints);
 // NULL if `arguments[index]` satisfies the constraints of that parameter of `item`, else why not, in scratch memory.
 const char *constraint_violation(Db *db, ItemId item, TypeList arguments, size_t index);
 
+HASHED_BEGIN
+typedef struct {
+    TypeId type;
+    Site site;
+} TypeUse;
+HASHED_END
+
+// Reports arguments of a declared type that break its constraints. A header adopts the query and goes on, since the
+// answer may need the very header that is being resolved.
+bool report_unmet_constraints(Db *db, TypeUse use);
+DECLARE_QUERY(has_unmet_constraints, TypeUse, bool);
+
 enum {
     SIGNATURE_VALID = 1 << 0,
     SIGNATURE_UNSAFE = 1 << 1,
@@ -90,6 +103,8 @@ typedef struct {
 DECLARE_QUERY(item_signature, ItemId, Signature);
 void signature_fingerprint(Fingerprint *sum, const Signature *signature);
 bool item_is_function(Db *db, ItemId item);
+// Whether it has a body that is checked once: not an intrinsic, and not a function with a pack.
+bool item_has_template(Db *db, ItemId item);
 
 // A module-level `let` or a `static let` of an impl, as opposed to one per instance.
 bool binding_is_static(Db *db, ItemId item);
@@ -98,6 +113,9 @@ DECLARE_QUERY(binding_type, ItemId, TypeId);
 
 // The type item that an impl is for. None for an impl of built-in types, or if there is no such type.
 ItemId impl_owner(Db *db, ItemId impl);
+// A library impl that applies to every type that matches its target, and has generic parameters of its own.
+bool impl_is_pattern(Db *db, ItemId impl);
+bool impl_is_for_unit(Db *db, ItemId impl);
 DECLARE_QUERY(impl_target, ItemId, TypeId);
 // The impl blocks of a type item.
 ItemList type_impls(Db *db, ItemId type);
@@ -121,6 +139,10 @@ typedef Array(Member) Members;
 // its kind, and its constraints or (for an interface) its requirements. In scratch memory. The members that every type
 // has, such as the fallback `ToString`, are left out unless `universal`.
 Members members_find(Db *db, TypeId type, Symbol name, bool universal);
+// The part of that which comes from interfaces, for a parameter or an interface.
+Members requirements_find(Db *db, TypeId type, Symbol name);
+// Where a module's index files the type's own members of this name.
+NameKey members_key(Db *db, TypeId type, Symbol name);
 // The one library method or getter of this name, for code that the compiler writes. `own` are its own type arguments.
 InstanceId member_instance(Db *db, TypeId type, const char *name, TypeList own);
 // The accessor of a property: ITEM_GETTER or ITEM_SETTER. None if it lacks one.

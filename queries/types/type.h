@@ -136,6 +136,10 @@ TypeId type_substitute(Db *db, TypeId type, TypeList arguments);
 // The same, but it evaluates nothing, for questions that no extent can affect.
 TypeId type_substitute_lazily(Db *db, TypeId type, TypeList arguments);
 
+// Whether `actual` has the form of `pattern`, binding parameter k of the pattern in `bindings[k]` if that is still
+// none. It overlooks the capabilities of function types and extents that are not known yet.
+bool type_match(Db *db, TypeId pattern, TypeId actual, TypeId *bindings);
+
 // As Sec source spells it, in scratch memory. Declared types are qualified by their module only in the second form.
 const char *type_show(Db *db, TypeId type);
 const char *type_show_qualified(Db *db, TypeId type);

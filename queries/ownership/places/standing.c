@@ -206,7 +206,7 @@ const Expr *call_receiver_place(const Expr *call) {
     return receiver->kind == EXPR_BORROW && receiver->flags & EXPR_RECEIVER ? expr_child(receiver, 0) : NULL;
 }
 
-InstanceId call_target(Db *db, const Expr *call) {
+InstanceId called_function(Db *db, const Expr *call) {
     const Instance *callee = instance_of(db, call->instance);
     if (callee->kind != INSTANCE_ITEM || callee->count == 0) return call->instance;
     if (!(item_signature(db, callee->item)->flags & SIGNATURE_REQUIREMENT)) return call->instance;

@@ -70,6 +70,6 @@ const Expr *expr_changed_place(const BodyView *view, const Expr *expr);
 // The place that a call borrows as mutably as its callee needs, or NULL.
 const Expr *call_receiver_place(const Expr *call);
 // What a call runs, as far as the body can know it: a requirement is replaced by its implementation, if there is one.
-InstanceId call_target(Db *db, const Expr *call);
+InstanceId called_function(Db *db, const Expr *call);
 // Whether the callee is this method of `Arena`.
 bool call_is_arena_method(Db *db, const Expr *call, const char *name);

@@ -93,7 +93,7 @@ static void assume_retention(Assumed *self) {
 
 Summary call_assumed_summary(Db *db, const Expr *call) {
     Assumed self = {.db = db, .call = call};
-    const Instance *callee = call->kind == EXPR_CALL ? instance_of(db, call_target(db, call)) : NULL;
+    const Instance *callee = call->kind == EXPR_CALL ? instance_of(db, called_function(db, call)) : NULL;
     if (callee && callee->kind == INSTANCE_ITEM && item_in_library(db, callee->item) &&
         !(item_signature(db, callee->item)->flags & SIGNATURE_REQUIREMENT))
         self.library = item_signature(db, callee->item);

@@ -27,7 +27,7 @@ bool argument_needs_summary(Db *db, TypeId type) {
 
 InstanceId call_summarized_callee(Db *db, const Expr *call) {
     if (call->kind != EXPR_CALL) return (InstanceId){0};
-    InstanceId target = call_target(db, call);
+    InstanceId target = called_function(db, call);
     const Instance *callee = instance_of(db, target);
     if (callee->kind != INSTANCE_ITEM || item_in_library(db, callee->item)) return (InstanceId){0};
     bool is_bodiless = item_signature(db, callee->item)->flags & (SIGNATURE_REQUIREMENT | SIGNATURE_FOREIGN);

@@ -26,7 +26,7 @@ ReceiverUse compute_receiver_use(Db *db, InstanceId definition) {
         if (changes_self(&view, expr)) return (ReceiverUse){.changes = true};
         const Expr *receiver = call_receiver_place(expr);
         if (!receiver || !place_standing(&view, receiver).in_self) continue;
-        InstanceId method = instance_definition(db, call_target(db, expr));
+        InstanceId method = instance_definition(db, called_function(db, expr));
         if (!(*map_slot(db_scratch(db), &seen, method.hash))++) PUSH(db, &methods, method);
     }
     ReceiverUse use = {0};
@@ -60,7 +60,7 @@ bool compute_receiver_changes(Db *db, InstanceId definition) {
 }
 
 bool call_changes_receiver(Db *db, const Expr *call) {
-    return *receiver_changes(db, instance_definition(db, call_target(db, call)));
+    return *receiver_changes(db, instance_definition(db, called_function(db, call)));
 }
 
 bool receiver_is_mutable(Db *db, ItemId function) {

@@ -1,0 +1,99 @@
+// The query that checks a body: of a function, a static, an instance binding, or an expression given to `eval`.
+#include "queries/types/check/checker.h"
+
+static uint32_t declare_self(Checker *checker, TypeId type, uint32_t flags) {
+    Symbol name = db_symbol(checker->db, TEXT("self"));
+    const Node *at = node_child(tree_root(checker->header), ITEM_NAME);
+    uint32_t local = add_local(checker, name, at, type, LOCAL_SELF | flags);
+    declare_binding(checker, (Binding){.name = name, .declaration = at, .local = local, .type = type});
+    return local;
+}
+
+// An `init` builds its value in a local whose fields start at their defaults, where they have one.
+static Drafts start_construction(Checker *checker, Activation *activation) {
+    Db *db = checker->db;
+    const Node *at = node_child(tree_root(checker->header), ITEM_NAME);
+    TypeId type = checker_self_type(checker);
+    activation->constructed = declare_self(checker, type, LOCAL_CONSTRUCTED | LOCAL_MUTABLE);
+    Drafts prologue = {0};
+    PUSH(db, &prologue, with_flags(draft_let(checker, at, activation->constructed, NULL), EXPR_IMPLICIT));
+    for (size_t i = 0; type_kind(db, type) == TYPE_STRUCT && i < type_part_count(db, type); i++) {
+        Draft *value = field_default(checker, at, type, i);
+        if (!value) continue;
+        Draft *field = draft_field(checker, at, draft_local(checker, at, activation->constructed), i);
+        PUSH(db, &prologue, with_flags(DRAFT(checker, EXPR_ASSIGN, at, VOID, field, value), EXPR_IMPLICIT));
+    }
+    return prologue;
+}
+
+static Body check_function(Checker *checker) {
+    Db *db = checker->db;
+    const Signature *signature = item_signature(db, checker->item);
+    NodeKind kind = item_of(db, checker->item)->kind;
+    checker->failed |= !(signature->flags & SIGNATURE_VALID);
+    if (!checker->body.count || (!signature->flags && !signature->result.hash && !signature->parameters.count))
+        return (Body){.item = checker->item};
+    Activation activation = {.result = type_substitute(db, signature->result, checker->arguments),
+                             .no_defer = kind == ITEM_FREE ? "`free`" : NULL};
+    activation.ends_in_ok =
+        kind != ITEM_FUNCTION && kind != ITEM_GETTER && is_core(checker, activation.result, CORE_RESULT);
+    checker->activation = &activation;
+    bool is_method = signature->receiver.hash || (checker_holder(checker).hash && !checker_self_type(checker).hash);
+    if (is_method) declare_self(checker, type_substitute(db, signature->receiver, checker->arguments), LOCAL_PARAMETER);
+    FOR_EACH (parameter, signature->parameters) {
+        declare_parameter(checker, &checker->header.items[parameter->node],
+                          type_substitute(db, parameter->type, checker->arguments));
+    }
+    uint32_t parameter_count = (uint32_t)checker->locals.count - 1;
+    Drafts prologue = kind == ITEM_INIT ? start_construction(checker, &activation) : (Drafts){0};
+    Body body = draft_seal(checker, check_function_block(checker, tree_root(checker->body), prologue));
+    body.result = activation.result;
+    body.parameter_count = parameter_count;
+    checker->activation = NULL;
+    return body;
+}
+
+static Body check_binding(Checker *checker) {
+    Db *db = checker->db;
+    const Node *root = tree_root(checker->header);
+    const Node *initializer = checker->body.count ? tree_root(checker->body) : NULL;
+    bool is_expression = root->kind == ITEM_EXPRESSION;
+    bool is_typed = !is_expression && node_present(node_child(root, ITEM_PARTS));
+    TypeId type = is_typed ? *binding_type(db, checker->item) : NO_HINT;
+    checker->is_required = is_expression || binding_is_static(db, checker->item);
+    Draft *value = item_attribute(db, checker->item, "address")
+                       ? check_gap(checker, root, "`@address`")
+                       : check_initializer(checker, root, initializer, &type, is_typed);
+    if (!checker->is_required)
+        value = DRAFT(checker, EXPR_BLOCK, value->at, VOID,
+                      with_flags(DRAFT(checker, EXPR_RETURN, value->at, NEVER, value), EXPR_IMPLICIT));
+    Body body = draft_seal(checker, value);
+    body.result = type;
+    body.node = initializer ? node_ref(checker, initializer) : NODE_OF_NAME;
+    if (checker->is_required)
+        body.requirement = is_expression                ? REQUIRED_EVAL
+                           : root->flags & NODE_MUTABLE ? REQUIRED_MUTABLE_STATIC
+                                                        : REQUIRED_STATIC;
+    return body;
+}
+
+Body compute_checked_body(Db *db, InstanceId key) {
+    const Instance *instance = instance_of(db, key);
+    Checker checker = checker_for_header(db, instance->item);
+    if (!checker.header.count) return (Body){0};
+    Body body;
+    if (instance->kind == INSTANCE_CONTRACTS) {
+        body = check_contract_test(&checker);
+    } else {
+        const ItemTree *tree = item_body(db, instance->item);
+        checker.body = tree->tree;
+        checker.failed |= tree->has_errors;
+        checker.arguments = instance_arguments(db, key);
+        NodeKind kind = item_of(db, instance->item)->kind;
+        body = kind == ITEM_BINDING || kind == ITEM_EXPRESSION ? check_binding(&checker) : check_function(&checker);
+    }
+    Body kept = body;
+    KEEP(db, kept.locals, body.locals);
+    KEEP(db, kept.nodes, body.nodes);
+    return kept;
+}
