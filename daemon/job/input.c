@@ -74,7 +74,7 @@ bool input_resolve(Job *job) {
     }
     const char *path = path_join(arena, job->request.directory, input);
     struct stat status;
-    if (stat(path, &status) != 0) return report_unreadable(job, path);
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0) return report_unreadable(job, path);
     bool is_directory = S_ISDIR(status.st_mode);
     if (!is_directory && !check_file(job, &status)) return false;
 
