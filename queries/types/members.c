@@ -122,15 +122,31 @@ NameKey members_key(Db *db, TypeId id, Symbol name) {
     return (NameKey){module_core(db), db_symbol(db, text_of(owner)), name};
 }
 
-Members members_find(Db *db, TypeId type, Symbol name, bool universal) {
-    TypeKind kind = type_kind(db, type);
-    if (kind == TYPE_ERROR) return (Members){0};
-    NameKey any = {module_core(db), db_symbol(db, TEXT("*")), name};
+MemberList compute_type_members(Db *db, MemberKey key) {
+    TypeKind kind = type_kind(db, key.type);
+    NameKey any = {module_core(db), db_symbol(db, TEXT("*")), key.name};
     bool is_abstract = kind == TYPE_PARAMETER || kind == TYPE_INTERFACE;
-    Members members =
-        is_abstract ? requirements_find(db, type, name) : members_under(db, members_key(db, type, name), type, false);
-    if (!members.count) members = members_under(db, any, type, false);
-    if (!members.count && universal) members = members_under(db, any, type, true);
+    Members members = is_abstract ? requirements_find(db, key.type, key.name)
+                                  : members_under(db, members_key(db, key.type, key.name), key.type, false);
+    if (!members.count) members = members_under(db, any, key.type, false);
+    if (!members.count && key.universal) members = members_under(db, any, key.type, true);
+    Array(InstanceId) found = {0};
+    FOR_EACH (member, members) PUSH(db, &found, instance_of_item(db, member->item, member->arguments));
+    MemberList list;
+    KEEP(db, list, found);
+    return list;
+}
+
+void member_list_fingerprint(Fingerprint *sum, const MemberList *list) {
+    FINGERPRINT_SPAN(sum, *list);
+}
+
+Members members_find(Db *db, TypeId type, Symbol name, bool universal) {
+    Members members = {0};
+    if (!type.hash) return members;
+    const MemberList *found = type_members(db, (MemberKey){type, name, universal});
+    FOR_EACH (member, *found)
+        PUSH(db, &members, (Member){instance_of(db, *member)->item, instance_arguments(db, *member)});
     return members;
 }
 

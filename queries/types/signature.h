@@ -139,6 +139,20 @@ typedef Array(Member) Members;
 // its kind, and its constraints or (for an interface) its requirements. In scratch memory. The members that every type
 // has, such as the fallback `ToString`, are left out unless `universal`.
 Members members_find(Db *db, TypeId type, Symbol name, bool universal);
+
+HASHED_BEGIN
+typedef struct {
+    TypeId type;
+    Symbol name;
+    uint64_t universal;
+} MemberKey;
+HASHED_END
+
+// The query behind members_find. Each instance has only the arguments that the member inherits.
+typedef Span(InstanceId) MemberList;
+DECLARE_QUERY(type_members, MemberKey, MemberList);
+void member_list_fingerprint(Fingerprint *sum, const MemberList *list);
+
 // The part of that which comes from interfaces, for a parameter or an interface.
 Members requirements_find(Db *db, TypeId type, Symbol name);
 // Where a module's index files the type's own members of this name.
