@@ -76,8 +76,8 @@ enum {
     SIGNATURE_PACK = 1 << 5,        // the last parameter is an expansion
     SIGNATURE_REQUIREMENT = 1 << 6, // a member of an interface
     SIGNATURE_MUTATING = 1 << 7,    // a requirement that is `mut fn` or a setter
-    // `self` is passed by value, as it is in library impls of scalars, slices and raw pointers. Otherwise it is passed
-    // as a `ref mut`, whatever the body turns out to need.
+    // `self` is passed by value, as it is in library impls of scalars, slices and raw pointers, and in a Result's `Ok`
+    // and `Err`. Otherwise it is passed as a `ref mut`, whatever the body turns out to need.
     SIGNATURE_SELF_BY_VALUE = 1 << 8,
 };
 

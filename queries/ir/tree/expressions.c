@@ -20,11 +20,14 @@ static IrReg borrow(Translator *t, const Expr *expr, IrReg into) {
     return into ? object_read(t->b, type_of_expr(t, expr), address, into) : address;
 }
 
-static IrReg raw_address(Translator *t, const Expr *place) {
-    TypeId type = type_representation(t->db, type_of_expr(t, place));
-    IrReg address = translate_address(t, place);
-    bool is_text = type_is(t->db, type, CORE_STRING) || type_is(t->db, type, CORE_STRING_VIEW);
-    return is_text || type_sequence_element(t->db, type).hash ? object_data(t->b, type, address) : address;
+// The result's type says whether the elements are meant: in a template, a `T` that turns out to be a string has none.
+static IrReg raw_address(Translator *t, const Expr *expr) {
+    Db *db = t->db;
+    TypeId type = type_of_expr(t, expr_child(expr, 0));
+    TypeId pointee = type_argument(db, type_of_expr(t, expr), 0);
+    IrReg address = translate_address(t, expr_child(expr, 0));
+    bool is_whole = SAME(type_representation(db, pointee), type_representation(db, type));
+    return is_whole ? address : object_data(t->b, type, address);
 }
 
 static IrReg length(Translator *t, const Expr *place) {
@@ -111,7 +114,7 @@ static IrReg dispatch(Translator *t, const Expr *expr, IrReg into) {
     case EXPR_TAKE: return noted(t, expr, NOTE_MOVES) ? move_from(t, expr, into) : copy_from(t, first, into);
     case EXPR_BORROW: return borrow(t, expr, into);
     case EXPR_SLICE: return translate_slice(t, expr, into);
-    case EXPR_ADDRESS: return raw_address(t, first);
+    case EXPR_ADDRESS: return raw_address(t, expr);
     case EXPR_LENGTH: return length(t, first);
     case EXPR_IS_VARIANT ... EXPR_IS_EMPTY:
     case EXPR_COMPARE ... EXPR_IN_RANGE: return translate_test(t, expr);

@@ -79,7 +79,10 @@ Draft *pass_receiver(Checker *checker, Draft *place, const Signature *signature,
     }
     TypeId type = type_substitute(db, signature->receiver, arguments);
     if (type_kind(db, type) == TYPE_SLICE) return whole_slice(checker, place, type_is_mutable(db, type));
-    return place->kind == EXPR_TEMPORARY ? place->children[0] : as_value(checker, place);
+    if (place->kind == EXPR_TEMPORARY) return place->children[0];
+    if (!is_core(checker, type, CORE_RESULT)) return as_value(checker, place);
+    // `Ok()` and `Err()` consume their receiver. One that cannot be moved from may still be copied.
+    return draft_root_local(place) ? draft_move(checker, place->at, place) : as_taken(checker, place);
 }
 
 static Draft *pass_one(Checker *checker, const Argument *argument, TypeId type, bool consumes) {
