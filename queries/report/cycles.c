@@ -188,16 +188,18 @@ static bool is_echo(const Cycle *cycle) {
     return true;
 }
 
+static uint64_t place_key(const Step *step) {
+    return hash_bytes(&step->site, sizeof step->site, 0) | 1;
+}
+
 // Claims the places of the user's members. Instances of one generic declaration share theirs.
 static bool is_new_cycle(Db *db, Map *claimed, const Steps *steps) {
-    Array(uint64_t) places = {0};
+    if (map_get(claimed, place_key(&steps->items[0]))) return false;
     FOR_EACH (step, *steps) {
         if (step != steps->items && (step->kind == STEP_FUNCTION || item_in_library(db, step->site.item))) continue;
-        PUSH(db, &places, hash_bytes(&step->site, sizeof step->site, 0) | 1);
+        *map_slot(db_scratch(db), claimed, place_key(step)) = true;
     }
-    bool is_new = !map_get(claimed, places.items[0]);
-    FOR_EACH (place, places) *map_slot(db_scratch(db), claimed, *place) = true;
-    return is_new;
+    return true;
 }
 
 static void print_cycles_of_kind(Printing *printing, const Gathering *gathering, Map *claimed, bool echoes) {

@@ -15,4 +15,4 @@ typedef struct {
 void uses_in_body(UseScan *scan, const Body *body);
 // The fields, payloads or base of a type item.
 void uses_in_declaration(UseScan *scan, ItemId item);
-void uses_add_instance(UseScan *scan, InstanceId instance, Site site);
+void uses_add_instance(UseScan *scan, InstanceId written, Site site);
