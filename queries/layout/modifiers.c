@@ -24,11 +24,6 @@ static ModifierKind kind_of(const Node *modifier) {
 
 static InstanceId check_argument(Reading *reading, const Node *modifier, ModifierKind kind) {
     Db *db = reading->db;
-    if (node_count(modifier) != 2) {
-        report(db, DIAG_INVALID_LAYOUT, item_site(db, reading->item, modifier), "`%s` takes one argument",
-               SPELLINGS[kind]);
-        return (InstanceId){0};
-    }
     InstanceId argument = header_required(db, reading->item, node_child(modifier, 1), (TypeId){0}, REQUIRED_LAYOUT);
     if (!argument.hash) return argument;
     TypeId type = body_of(db, argument).result;
@@ -39,26 +34,15 @@ static InstanceId check_argument(Reading *reading, const Node *modifier, Modifie
     return (InstanceId){0};
 }
 
-static Modifiers read_modifiers(Reading *reading, const Node *list, ModifierKind misplaced) {
-    Db *db = reading->db;
+// The parser has seen to it that each is in its place, and is given once.
+static Modifiers read_modifiers(Reading *reading, const Node *list) {
     Modifiers modifiers = {0};
-    const Node *first[MODIFIER_COUNT] = {0};
     FOR_CHILDREN (modifier, list, 0) {
         ModifierKind kind = modifier->kind == NODE_MODIFIER ? kind_of(modifier) : MODIFIER_COUNT;
-        if (kind == MODIFIER_COUNT) continue;
-        Site site = item_site(db, reading->item, modifier);
-        if (kind == misplaced) {
-            report(db, DIAG_INVALID_LAYOUT, site, "`%s` applies only to a %s", SPELLINGS[kind],
-                   kind == MODIFIER_PACK ? "struct" : "field");
-        } else if (first[kind]) {
-            report(db, DIAG_INVALID_LAYOUT, site, "`%s` is given twice", SPELLINGS[kind]);
-            report_related(db, item_site(db, reading->item, first[kind]), "it is first given here");
-        } else {
-            modifiers.arguments[kind] = check_argument(reading, modifier, kind);
-            first[kind] = modifier;
-        }
+        if (kind == MODIFIER_COUNT || node_count(modifier) != 2) continue;
+        modifiers.arguments[kind] = check_argument(reading, modifier, kind);
         reading->has_any = true;
-        reading->is_valid &= first[kind] == modifier && modifiers.arguments[kind].hash;
+        reading->is_valid &= modifiers.arguments[kind].hash != 0;
     }
     return modifiers;
 }
@@ -68,10 +52,10 @@ LayoutModifiers compute_layout_modifiers(Db *db, ItemId key) {
     if (root->kind != ITEM_STRUCT) return (LayoutModifiers){.is_valid = true};
     Reading reading = {.db = db, .item = key, .is_valid = true};
     Array(Modifiers) written = {0};
-    PUSH(db, &written, read_modifiers(&reading, node_child(root, STRUCT_MODIFIERS), MODIFIER_BYTE_OFFSET));
+    PUSH(db, &written, read_modifiers(&reading, node_child(root, STRUCT_MODIFIERS)));
     FOR_CHILDREN (field, node_child(root, STRUCT_FIELDS), 0) {
         if (field->kind != NODE_FIELD) continue;
-        PUSH(db, &written, read_modifiers(&reading, node_child(field, FIELD_MODIFIERS), MODIFIER_PACK));
+        PUSH(db, &written, read_modifiers(&reading, node_child(field, FIELD_MODIFIERS)));
     }
     LayoutModifiers modifiers = {.is_valid = reading.is_valid};
     if (reading.has_any) KEEP(db, modifiers.written, written);

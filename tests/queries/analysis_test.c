@@ -45,19 +45,28 @@ Test(analysis, only_a_program_needs_an_entry_point) {
     }
 }
 
+// Gives the number of bodies in the directory's module, if it is one, and in those below it.
+static size_t check_library(Fixture *project, Text directory) {
+    SourceEntries entries = {0};
+    project->db->host.list_directory(project, (SourcePath){directory, true}, &project->arena, &entries);
+    size_t bodies = 0;
+    bool is_module = false;
+    FOR_EACH (entry, entries) {
+        is_module |= text_ends_with(entry->name, TEXT(".sec"));
+        if (!entry->is_directory) continue;
+        const char *path = format(project, "%s%s%s", directory.bytes, directory.size ? "/" : "", entry->name.bytes);
+        bodies += check_library(project, text_of(path));
+    }
+    if (!is_module) return bodies;
+    project->request.entry = directory;
+    Result result = check(project);
+    cr_expect_str_empty(result.diagnostics, "%s", result.diagnostics);
+    return bodies + result.answer.stats.bodies_checked;
+}
+
 Test(library, every_module_is_valid) {
     Fixture *project = open_fixture("");
-    SourceEntries modules = {0};
-    project->db->host.list_directory(project, (SourcePath){.in_library = true}, &project->arena, &modules);
     project->request.entry_in_library = true;
-    size_t bodies = 0;
-    FOR_EACH (module, modules) {
-        if (!module->is_directory) continue;
-        project->request.entry = module->name;
-        Result result = check(project);
-        cr_expect_str_empty(result.diagnostics, "%s", result.diagnostics);
-        bodies += result.answer.stats.bodies_checked;
-    }
-    cr_assert_gt(bodies, 100);
+    cr_assert_gt(check_library(project, TEXT("")), 100);
     close_fixture(project);
 }

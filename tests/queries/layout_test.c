@@ -30,13 +30,10 @@ Test(layout, sizes_follow_the_target) {
 
 Test(layout, unsuitable_modifiers_are_refused) {
     static const char *const TYPES[] = {
-        "struct pack(3) { A: int }",
-        "struct pack(0) { A: int }",
-        "struct minAlign(8192) { A: int }",
-        "struct pack(true) { A: int }",
-        "struct pack(1) pack(2) { A: int }",
-        "struct { A: int32 byteOffset(2) }",
-        "struct { A: int, B: byte byteOffset(4) }",
+        "struct pack(3) { A: int }",         "struct pack(0) { A: int }",
+        "struct minAlign(8192) { A: int }",  "struct pack(true) { A: int }",
+
+        "struct { A: int32 byteOffset(2) }", "struct { A: int, B: byte byteOffset(4) }",
         "struct { A: byte byteOffset(-1) }",
     };
     Fixture *project = open_fixture("");

@@ -44,8 +44,8 @@ Test(failure, it_shows_the_calls_with_their_arguments) {
 }
 
 Test(failure, a_path_through_the_library_leads_back_to_the_user) {
-    Fixture *project = open_fixture("import \"fmt\"", "fn Greet() int {", "fmt.Println(\"hello\")", "return 1 }",
-                                    "let Greeted := Greet()");
+    Fixture *project = open_fixture("import \"fmt\"", "fn Greet() int {", "discard fmt.Println(\"hello\")",
+                                    "return 1 }", "let Greeted := Greet()");
     Result result = check(project);
     assert_errors(result, "cte.not-evaluable@6");
     assert_mentions(result, "this calls the library");
