@@ -163,6 +163,7 @@ enum {
     TRAIT_HASHABLE = 1 << 8,
     TRAIT_DEFAULTABLE = 1 << 9,
     TRAIT_DEFAULT_IS_ZEROES = 1 << 10,
+    TRAIT_CHANGES_WHEN_SHARED = 1 << 11, // it holds a Mutex or an Atomic
 };
 
 typedef uint64_t Traits;

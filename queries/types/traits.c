@@ -13,7 +13,7 @@ enum {
 };
 
 static Traits with_part(Traits whole, Traits part) {
-    return (whole & part & UNANIMOUS) | ((whole | part) & OWNS);
+    return (whole & part & UNANIMOUS) | ((whole | part) & (OWNS | TRAIT_CHANGES_WHEN_SHARED));
 }
 
 static Traits parameter_traits(uint64_t bounds) {
@@ -127,6 +127,7 @@ Traits compute_type_traits(Db *db, TypeId key) {
         return 0; // it grows for ever; its layout says so
     Traits traits = structural_traits(db, key);
     const Shape *shape = shape_of(db, key);
+    if (type->core == CORE_MUTEX || type->core == CORE_ATOMIC) traits = (traits & ~KEY) | TRAIT_CHANGES_WHEN_SHARED;
     if (shape->flags & SHAPE_NO_COPY) traits &= ~COPIES;
     if (shape->destructor.hash) traits = (traits & ~(COPIES | KEY | TRAIT_ORDERED | ZERO_DEFAULT)) | OWNS;
     return traits;

@@ -171,7 +171,8 @@ static CodeData keep_texts(const Writer *writer) {
 
 // A destructor may write to the static that it ends.
 static bool is_written(Db *db, InstanceId instance, TypeId type) {
-    return value_requirement(db, instance) == REQUIRED_MUTABLE_STATIC || type_has(db, type, TRAIT_DESTROYS);
+    return value_requirement(db, instance) == REQUIRED_MUTABLE_STATIC || type_has(db, type, TRAIT_DESTROYS) ||
+           type_has(db, type, TRAIT_CHANGES_WHEN_SHARED);
 }
 
 StaticData compute_static_data(Db *db, InstanceId key) {
