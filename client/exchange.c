@@ -10,19 +10,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef enum { OUTCOME_ANSWERED, OUTCOME_STOPPED, OUTCOME_REFUSED, OUTCOME_DIED, OUTCOME_NO_SERVER } Outcome;
+typedef enum {
+    OUTCOME_ANSWERED,
+    OUTCOME_STOPPED,
+    OUTCOME_REFUSED,
+    OUTCOME_DIED,    // after it had read the request
+    OUTCOME_UNHEARD, // it was already ending, or could not start, and never read the request
+    OUTCOME_NO_SERVER,
+} Outcome;
 
 enum { PROGRESS_MILLISECONDS = 500, READ_SIZE = 16 << 10 };
 
-// A failure is left for the reader to find, as the server may have said why before it closed the connection.
-static void send_request(Client *client, int connection, const char *build) {
+static bool send_request(Client *client, int connection, const char *build) {
     TextBuffer frame = {.arena = &client->arena};
     request_encode(&frame, &client->request, build);
     for (size_t sent = 0; sent < frame.size;) {
-        ssize_t size = send(connection, frame.bytes + sent, frame.size - sent, MSG_NOSIGNAL);
-        if (size < 0 && errno != EINTR) return;
-        if (size > 0) sent += (size_t)size;
+        ssize_t size = TEMP_FAILURE_RETRY(send(connection, frame.bytes + sent, frame.size - sent, MSG_NOSIGNAL));
+        if (size < 0) return false;
+        sent += (size_t)size;
     }
+    return true;
 }
 
 static void show_progress_until_readable(const Client *client, int connection) {
@@ -35,19 +42,20 @@ static void show_progress_until_readable(const Client *client, int connection) {
     if (ticks) fputs("\r\033[K", stderr);
 }
 
-// False at the end of the stream.
-static bool receive_more(int connection, TextBuffer *received) {
+// Returns what read does.
+static ssize_t receive_more(int connection, TextBuffer *received) {
     char bytes[READ_SIZE];
     ssize_t size = TEMP_FAILURE_RETRY(read(connection, bytes, sizeof bytes));
     if (size > 0) text_append(received, (Text){bytes, (size_t)size});
-    return size > 0;
+    return size;
 }
 
 static Outcome receive_reply(Client *client, int connection, Reply *reply) {
     for (size_t i = 0; i < COUNT_OF(reply->parts); i++) reply->parts[i] = (TextBuffer){.arena = &client->arena};
     TextBuffer received = {.arena = &client->arena};
     size_t taken = 0;
-    while (receive_more(connection, &received)) {
+    ssize_t size;
+    while ((size = receive_more(connection, &received)) > 0) {
         Text pending = {received.bytes + taken, received.size - taken};
         Frame frame;
         FrameStatus status;
@@ -61,17 +69,19 @@ static Outcome receive_reply(Client *client, int connection, Reply *reply) {
         reply->status = (uint8_t)frame.payload.bytes[0];
         return OUTCOME_ANSWERED;
     }
-    return OUTCOME_DIED;
+    // A socket that is closed with unread bytes resets its peer.
+    return size < 0 ? OUTCOME_UNHEARD : OUTCOME_DIED;
 }
 
 static Outcome converse(Client *client, const Installation *installation, int connection, Reply *reply) {
-    send_request(client, connection, installation->build);
+    bool sent = send_request(client, connection, installation->build);
     if (client->request.terminal && !client->line.json_diagnostics) show_progress_until_readable(client, connection);
     Outcome outcome = receive_reply(client, connection, reply);
+    if (!sent && outcome == OUTCOME_DIED) outcome = OUTCOME_UNHEARD;
     if (client->line.command == COMMAND_STOP && outcome != OUTCOME_REFUSED) {
         // The server leaves this connection for its exit to close.
         TextBuffer ignored = {.arena = &client->arena};
-        while (receive_more(connection, &ignored)) ignored.size = 0;
+        while (receive_more(connection, &ignored) > 0) ignored.size = 0;
         outcome = OUTCOME_NO_SERVER;
     }
     close(connection);
@@ -119,6 +129,11 @@ static void report(Client *client, Outcome outcome) {
         diagnostics_add_unplaced(arena, diagnostics, DIAG_SERVER_UNAVAILABLE, "secc and secd are of different builds");
         diagnostics_add_help(arena, diagnostics, "build or install both again");
         break;
+    case OUTCOME_UNHEARD:
+        diagnostics_add_unplaced(arena, diagnostics, DIAG_SERVER_UNAVAILABLE, "secd ended before it read the request");
+        if (client->line.no_daemon) break;
+        diagnostics_add_help(arena, diagnostics, "see `%s/" RENDEZVOUS_LOG "`", locations_server_directory(client));
+        break;
     case OUTCOME_DIED:
         diagnostics_add_unplaced(arena, diagnostics, DIAG_INVARIANT_FAILURE, "the compiler died during this request");
         if (client->line.no_daemon) break;
@@ -128,10 +143,17 @@ static void report(Client *client, Outcome outcome) {
     }
 }
 
+// A request that a server dies of is tried once more. One that no server read does not count towards that: a killed
+// server's connections close before its listener does, so the first retry can reach what is left of it.
 bool exchange_request(Client *client, Reply *reply) {
-    Outcome outcome = attempt(client, reply);
-    bool lost = outcome == OUTCOME_DIED || outcome == OUTCOME_REFUSED;
-    if (lost && !client->line.no_daemon) outcome = attempt(client, reply);
+    enum { MOST_DEATHS = 2, MOST_ATTEMPTS = 5 };
+    Outcome outcome = OUTCOME_NO_SERVER;
+    for (int attempts = 0, deaths = 0; attempts < MOST_ATTEMPTS && deaths < MOST_DEATHS; attempts++) {
+        outcome = attempt(client, reply);
+        bool lost = outcome == OUTCOME_DIED || outcome == OUTCOME_UNHEARD || outcome == OUTCOME_REFUSED;
+        if (!lost || client->line.no_daemon) break;
+        deaths += outcome != OUTCOME_UNHEARD;
+    }
     report(client, outcome);
     return outcome == OUTCOME_ANSWERED;
 }
