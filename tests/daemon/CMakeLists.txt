@@ -1,0 +1,2 @@
+secd_tests(daemon secd_wire)
+add_dependencies(daemon-tests secc secd)
