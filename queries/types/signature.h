@@ -79,6 +79,7 @@ enum {
     // `self` is passed by value, as it is in library impls of scalars, slices and raw pointers, and in a Result's `Ok`
     // and `Err`. Otherwise it is passed as a `ref mut`, whatever the body turns out to need.
     SIGNATURE_SELF_BY_VALUE = 1 << 8,
+    SIGNATURE_CONSUMING = 1 << 9, // `@consuming`, in the library: the receiver is moved, with no marker
 };
 
 HASHED_BEGIN

@@ -220,7 +220,10 @@ void seals_check(Checker *self) {
     FOR_EACH (held, self->held) {
         if (held->kind == HELD_CONTENT) effects_note(self, EFFECT_COPIES, held->place);
         if (held->kind != HELD_SEAL || !may_report(self, event)) continue;
-        if (event->kind == EVENT_CALL) {
+        if (event->expr->kind == EXPR_TAKE && !place_standing(self->graph->view, event->subject).fixed) {
+            report_gap(self->db, site_of(self, event),
+                       "taking a move-only closure out of part of a variable without `<-`");
+        } else if (event->kind == EVENT_CALL) {
             report(self->db, DIAG_NOT_COPYABLE, site_of(self, event), "`%s` copies a closure that is move-only",
                    instance_show_briefly(self->db, event->expr->instance));
         } else {

@@ -37,8 +37,9 @@ static void step_copy(Checker *self, const Event *event) {
     conflicts_check(self, event->place, ACCESS_READ);
     if (!event->other) return;
     origins_copy(self, event->place, event->other);
-    // `return f` and a pattern take a move-only closure away from its owner.
-    bool may_move = event->expr->kind == EXPR_TAKE && !place_standing(self->graph->view, event->subject).fixed;
+    // A closure that is returned, or taken from a temporary, leaves its owner.
+    bool may_move = event->expr->kind == EXPR_TAKE && !place_standing(self->graph->view, event->subject).fixed &&
+                    (event->subject->kind == EXPR_LOCAL || !graph_variable(self->graph, event->place)->local);
     TypeId type = event->subject->type;
     if (event->expr->kind == EXPR_SPREAD) type = type_sequence_element(self->db, type);
     if (!may_move && type_holding(self->db, type) & (HOLDS_FUNCTION | HOLDS_PARAMETER)) {

@@ -55,8 +55,9 @@ static const char *show_unassigned(const Availability *self, const Fact *fact) {
 static void report_moved(Availability *self, const Event *use, const Fact *fact) {
     Db *db = self->db;
     const char *name = graph_show(self->graph, use);
-    bool is_discard = fact->cause->kind == EVENT_DISCARD;
-    const char *verb = !is_discard ? "moved" : fact->cause->expr->kind == EXPR_CALL ? "released" : "discarded";
+    const char *verb = fact->cause->kind == EVENT_DISCARD         ? "discarded"
+                       : fact->cause->expr->flags & EXPR_IMPLICIT ? "consumed"
+                                                                  : "moved";
     bool is_partial = !place_contains(self->places, fact->cell, use->place);
     report(db, DIAG_UNAVAILABLE, site_of(self, use), "%s is used after %s %s %s", name,
            is_partial ? "part of it" : "it", fact->is_certain ? "was" : "may have been", verb);

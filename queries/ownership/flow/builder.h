@@ -15,6 +15,12 @@ typedef struct {
     bool is_conditional;
 } Deferral;
 
+// The last call that moved `place` to a collection, unless there was no room.
+typedef struct {
+    const Expr *call;
+    PlaceId place;
+} Offer;
+
 typedef struct {
     Db *db;
     const BodyView *view;
@@ -32,7 +38,14 @@ typedef struct {
     Target on_continue;
     Target on_fallthrough;
     Array(Deferral) deferrals;
+    Offer offer;
 } Builder;
+
+// What is still available if this expression, which was just built, gave an error; or none.
+static inline PlaceId flow_offered(const Builder *builder, const Expr *result) {
+    if (result->kind == EXPR_TEMPORARY) result = expr_child(result, 0);
+    return result == builder->offer.call ? builder->offer.place : 0;
+}
 
 // graph.c
 void flow_emit(Builder *builder, Event event);
@@ -58,6 +71,9 @@ PlaceId flow_place(Builder *builder, const Expr *place);
 // The place of a sequence's elements as a whole: behind the reference, for a slice or a StringView.
 PlaceId flow_sequence(Builder *builder, const Expr *sequence);
 void flow_value(Builder *builder, const Expr *expr, PlaceId into);
+
+// Nothing, for no place.
+void flow_assume(Builder *builder, const Expr *expr, PlaceId place, Assumption assumption);
 
 // control.c
 bool flow_is_control(ExprKind kind);

@@ -61,16 +61,16 @@ static void require(Builder *builder, const Expr *condition, uint32_t on_false) 
     flow_start(builder, on_true);
 }
 
+// The assignments of the defaults follow.
 static void vacate_self(Builder *builder, const Expr *let, PlaceId self, TypeId type) {
-    Db *db = builder->db;
     Event event = {.kind = EVENT_VACATE, .flags = EVENT_IS_FIELD, .place = self, .expr = let};
-    if (type_kind(db, type) != TYPE_STRUCT) {
-        if (!type_has(db, type, TRAIT_DEFAULTABLE)) flow_emit(builder, event);
+    if (type_kind(builder->db, type) != TYPE_STRUCT) {
+        flow_emit(builder, event);
         return;
     }
-    for (size_t field = 0; field < type_part_count(db, type); field++) {
+    for (size_t field = 0; field < type_part_count(builder->db, type); field++) {
         event.place = place_part(builder->places, self, field);
-        if (!type_has(db, type_part_lazily(db, type, field), TRAIT_DEFAULTABLE)) flow_emit(builder, event);
+        flow_emit(builder, event);
     }
 }
 
@@ -84,21 +84,28 @@ static void build_let(Builder *builder, const Expr *let) {
         vacate_self(builder, let, place, local->type);
     else
         flow_emit(builder, (Event){.kind = EVENT_VACATE, .place = place, .expr = let});
-    // The temporaries of a local that the compiler made belong to the statement that the user wrote.
-    if (!(local->flags & LOCAL_HIDDEN)) flow_end_scope(builder, mark, let);
+    flow_end_scope(builder, mark, let);
 }
 
 static void build_block(Builder *builder, const Expr *block, PlaceId into) {
     uint32_t scope = flow_mark(builder);
+    bool has_value = block->type.hash != TYPE_VOID && block->type.hash != TYPE_NEVER;
     builder->depth++;
-    FOR_OPERANDS (statement, block, 0) {
+    bool has_locals = !has_value;
+    for (size_t index = 0; index < block->count - has_value; index++) {
+        const Expr *statement = expr_child(block, index);
         uint32_t mark = flow_mark(builder);
-        flow_value(builder, statement, statement == expr_child(block, block->count - 1) ? into : 0);
-        if (statement->kind != EXPR_LET && statement->kind != EXPR_ALIAS) flow_end_scope(builder, mark, statement);
+        flow_value(builder, statement, 0);
+        if (statement->kind != EXPR_LET && statement->kind != EXPR_ALIAS)
+            flow_end_scope(builder, mark, statement);
+        else
+            has_locals |= builder->last_storage > mark;
     }
+    if (has_value) flow_value(builder, expr_child(block, block->count - 1), into);
     builder->depth--;
-    // The function's own locals end among its deferred blocks.
-    if (builder->depth) flow_end_scope(builder, scope, block);
+    // The function's own locals end among its deferred blocks. Without locals, the temporaries of a block's value last
+    // as long as those around it.
+    if (builder->depth && has_locals) flow_end_scope(builder, scope, block);
 }
 
 static bool tests_availability(const Expr *condition) {
@@ -243,10 +250,16 @@ static const Expr *pending_source(const Builder *builder, const Expr *let) {
     return expr_transfer(builder->view, value) == TRANSFER_MOVE ? expr_child(value, 0) : NULL;
 }
 
-static void build_arm(Builder *builder, const Expr *arm, PlaceId into, uint32_t after) {
+static bool tests_for_error(const Expr *test) {
+    if (test->kind == EXPR_LOGICAL) test = expr_child(test, 0);
+    return test->kind == EXPR_IS_VARIANT && test->index == VARIANT_ERR;
+}
+
+static void build_arm(Builder *builder, const Expr *arm, PlaceId into, PlaceId offered, uint32_t after) {
     uint32_t next = flow_block(builder);
     uint32_t mark = flow_mark(builder);
     require(builder, expr_child(arm, 0), next);
+    if (tests_for_error(expr_child(arm, 0))) flow_assume(builder, arm, offered, ASSUME_AVAILABLE);
     FOR_OPERANDS (let, arm, 3) {
         const Expr *source = pending_source(builder, let);
         if (source)
@@ -272,7 +285,8 @@ static void build_match(Builder *builder, const Expr *match, PlaceId into) {
     Event event = {.kind = EVENT_TEST, .place = map_get(&builder->locals, alias->index), .expr = expr_child(alias, 0)};
     event.subject = event.expr;
     flow_emit(builder, event);
-    FOR_OPERANDS (arm, match, 1) build_arm(builder, arm, into, after);
+    PlaceId offered = flow_offered(builder, event.subject);
+    FOR_OPERANDS (arm, match, 1) build_arm(builder, arm, into, offered, after);
     event.kind = EVENT_UNMATCHED;
     event.expr = match;
     flow_emit(builder, event);

@@ -5,7 +5,7 @@
 #include "queries/ownership/summaries/receivers.h"
 #include "queries/types/declared.h"
 
-enum { OPTION_SOME = 1, RESULT_OK = 0, RESULT_ERR = 1, ENTRY_VALUE = 1 };
+enum { ENTRY_VALUE = 1 };
 
 static void emit_use(Builder *builder, EventKind kind, const Expr *expr, const Expr *subject, PlaceId place,
                      PlaceId other) {
@@ -32,6 +32,8 @@ static void build_failure(Builder *builder, const Expr *expr, PlaceId error) {
     flow_start(builder, failure);
     if (type_holding(builder->db, builder->view->body->locals.items[expr->handler].type))
         pass(builder, expr, error, map_get(&builder->locals, expr->handler));
+    if (expr->kind == EXPR_UNWRAP)
+        flow_assume(builder, expr, flow_offered(builder, expr_child(expr, 0)), ASSUME_AVAILABLE);
     flow_link(builder, handler);
     flow_start(builder, success);
 }
@@ -226,14 +228,38 @@ static Receiver build_receiver(Builder *builder, const Expr *call) {
     return (Receiver){first, expr_child(first, 0), build_borrowed(builder, first), first->flags & EXPR_MUTABLE};
 }
 
+// Whether it adds to a collection, which takes what is moved to it only if it has room.
+static bool call_is_offer(Db *db, const Expr *call) {
+    if (call->count < 2 || !call_receiver_place(call)) return false;
+    TypeId collection = call_receiver_place(call)->type;
+    ItemId item = instance_of(db, call->instance)->item;
+    if (!item_in_library(db, item) || !(type_sequence_element(db, collection).hash || type_is_set(db, collection)))
+        return false;
+    Symbol name = item_of(db, item)->name;
+    return symbol_is(name, "Append") || symbol_is(name, "Insert") || symbol_is(name, "Add");
+}
+
+static void commit_offer(Builder *builder, const Expr *call, const Transaction *transaction) {
+    uint32_t taken = flow_block(builder);
+    uint32_t after = flow_block(builder);
+    flow_link(builder, after);
+    flow_link(builder, taken);
+    flow_start(builder, taken);
+    commit(builder, transaction);
+    flow_link(builder, after);
+    flow_start(builder, after);
+    const PendingMove *offered = &transaction->items[transaction->count - 1];
+    builder->offer = (Offer){call, offered->place};
+}
+
+void flow_assume(Builder *builder, const Expr *expr, PlaceId place, Assumption assumption) {
+    if (place) flow_emit(builder, (Event){.kind = EVENT_ASSUME, .place = place, .first = assumption, .expr = expr});
+}
+
 static void build_call(Builder *builder, const Expr *call, PlaceId into) {
     Indexes *arguments = &builder->graph->arguments;
     Receiver receiver = build_receiver(builder, call);
-    if (call_is_arena_method(builder->db, call, "Release")) {
-        emit_use(builder, EVENT_READ, call, receiver.subject, receiver.place, 0);
-        emit_use(builder, EVENT_DISCARD, call, receiver.subject, receiver.place, 0);
-        return;
-    }
+    bool is_offer = call_is_offer(builder->db, call);
     uint32_t first = arguments->count;
     for (size_t index = 0; index < call->count; index++) PUSH(builder->db, arguments, 0);
     Transaction transaction = {0};
@@ -243,11 +269,14 @@ static void build_call(Builder *builder, const Expr *call, PlaceId into) {
         PlaceId holder = is_receiver ? flow_holder(builder, argument) : flow_holder_for(builder, argument);
         arguments->items[first + index] = holder;
         if (!is_receiver)
-            build_part(builder, &transaction, argument, holder, index + 1 == call->count);
+            build_part(builder, &transaction, argument, holder, index + 1 == call->count && !is_offer);
         else if (!receiver.is_exclusive || call->count > 1)
             emit_borrow(builder, LOAN_SHARED, argument, receiver.subject, receiver.place, holder);
     }
-    commit(builder, &transaction);
+    if (is_offer && transaction.count)
+        commit_offer(builder, call, &transaction);
+    else
+        commit(builder, &transaction);
     if (receiver.is_exclusive) {
         emit_use(builder, EVENT_KEEP, call, NULL, arguments->items[first], 0);
         PlaceId holder = arguments->items[first] = flow_holder(builder, call);
@@ -292,8 +321,9 @@ static void build_unwrap(Builder *builder, const Expr *expr, PlaceId into) {
     PlaceId holder = flow_holder_for(builder, operand);
     flow_value(builder, operand, holder);
     bool is_option = type_is(builder->db, type_underlying(builder->db, operand->type), CORE_OPTION);
-    build_failure(builder, expr, is_option ? 0 : place_part(builder->places, holder, RESULT_ERR));
-    pass(builder, expr, place_part(builder->places, holder, is_option ? OPTION_SOME : RESULT_OK), into);
+    build_failure(builder, expr, is_option ? 0 : place_part(builder->places, holder, VARIANT_ERR));
+    flow_assume(builder, expr, flow_offered(builder, operand), ASSUME_UNAVAILABLE);
+    pass(builder, expr, place_part(builder->places, holder, is_option ? VARIANT_SOME : VARIANT_OK), into);
 }
 
 static void build_measure(Builder *builder, const Expr *expr) {
@@ -317,6 +347,9 @@ void flow_value(Builder *builder, const Expr *expr, PlaceId into) {
     }
     case EXPR_BORROW:
     case EXPR_SLICE: {
+        // A view of a literal points at static text.
+        if (expr->kind == EXPR_SLICE && first->kind == EXPR_TEMPORARY && expr_child(first, 0)->kind == EXPR_STRING)
+            into = 0;
         LoanKind loan = expr_changed_place(builder->view, expr) ? LOAN_EXCLUSIVE : LOAN_SHARED;
         emit_borrow(builder, loan, expr, first, build_borrowed(builder, expr), into);
         break;

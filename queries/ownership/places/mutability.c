@@ -63,14 +63,8 @@ void mutability_check(const BodyView *view, const Expr *expr) {
     Standing standing = place_standing(view, place);
     // A slice is a reference itself, so what matters is the authority that it carries.
     if (expr->kind == EXPR_SLICE) standing = elements_standing(view, place);
-    Site site = body_site(view->body, expr);
-    if (expr->kind == EXPR_ASSIGN && standing.root->kind == EXPR_TEMPORARY && !standing.is_indirect) {
-        report(db, DIAG_IMMUTABLE_PLACE, site, "cannot assign to a part of a temporary");
-        report_help(db, "a call or a property gives a value, not a place: change a copy, and assign that");
-        return;
-    }
     if (!standing.frozen) return;
-    if (receiver && (!call_changes_receiver(db, expr) || call_is_arena_method(db, expr, "Release"))) return;
-    report(db, DIAG_IMMUTABLE_PLACE, site, "cannot %s", describe_change(view, expr, place));
+    if (receiver && !call_changes_receiver(db, expr)) return;
+    report(db, DIAG_IMMUTABLE_PLACE, body_site(view->body, expr), "cannot %s", describe_change(view, expr, place));
     explain(view, standing);
 }

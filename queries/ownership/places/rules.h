@@ -5,7 +5,7 @@
 
 // Reports a node that changes a place without the authority to.
 void mutability_check(const BodyView *view, const Expr *expr);
-// Reports a copy of what cannot be copied, a move from where nothing can be moved, and a missing `<-`.
+// Reports a copy of what cannot be copied, and a move from where nothing can be moved.
 void transfer_check(const BodyView *view, const Expr *expr);
 // Reports a pack that is used as a value, other than to hand it to a callee.
 void packs_check(const BodyView *view);

@@ -80,7 +80,7 @@ static Standing part_standing(const BodyView *view, const Expr *place) {
     const Expr *whole = expr_child(place, 0);
     Standing standing = place_standing(view, whole);
     const Shape *shape = shape_of(db, whole->type);
-    if (shape->destructor.hash) fix(&standing, FIXED_FREE, whole);
+    if (shape->destructor.hash && place->kind != EXPR_NARROWED) fix(&standing, FIXED_FREE, whole);
     if (shape->flags & SHAPE_OVERLAPPING) fix(&standing, FIXED_FOREIGN, whole);
     if (place->kind == EXPR_UNDERLYING && type_has_contracts(db, whole->type))
         freeze(&standing, FROZEN_CONSTRAINED, whole);
@@ -179,7 +179,10 @@ Transfer expr_transfer(const BodyView *view, const Expr *expr) {
     Standing standing = place_standing(view, place);
     bool may_copy = traits & TRAIT_PERHAPS_COPYABLE;
     if (expr->kind == EXPR_TAKE && may_copy && (standing.fixed || standing.in_self)) return TRANSFER_COPY;
-    if (!standing.fixed) return TRANSFER_MOVE;
+    if (expr->kind == EXPR_DISCARD && traits & TRAIT_COPYABLE && standing.in_self) return TRANSFER_NONE;
+    // `<-pack...` is a move of each element.
+    bool is_handed_over = standing.fixed == FIXED_PACK && expr->kind == EXPR_MOVE && expr->flags & EXPR_IMPLICIT;
+    if (!standing.fixed || is_handed_over) return TRANSFER_MOVE;
     return expr->kind == EXPR_DISCARD && may_copy ? TRANSFER_NONE : TRANSFER_REFUSED;
 }
 

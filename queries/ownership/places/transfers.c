@@ -1,7 +1,6 @@
 #include "queries/ownership/places/rules.h"
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
-#include "queries/types/signature.h"
 
 enum { CHAIN_LIMIT = 8 };
 
@@ -101,41 +100,13 @@ static void report_refused_move(const BodyView *view, const Expr *expr) {
         report_help(db, "borrow it with `ref`");
 }
 
-static void check_consumed_argument(const BodyView *view, const Expr *argument) {
-    while (argument->kind == EXPR_RETYPE && argument->flags & EXPR_IMPLICIT) argument = expr_child(argument, 0);
-    if (argument->kind != EXPR_COPY || is_move_only(view->db, argument->type)) return;
-    const Expr *place = expr_child(argument, 0);
-    if (place_standing(view, place).root->kind == EXPR_TEMPORARY) return;
-    report(view->db, DIAG_MOVE_NOT_MARKED, body_site(view->body, argument), "this parameter consumes its argument");
-    report_help(view->db, "write `<-%s`, although its type is copyable", place_show(view, place));
-}
-
-static void check_consumed_arguments(const BodyView *view, const Expr *call) {
-    Db *db = view->db;
-    if (call->kind == EXPR_CALL_VALUE) {
-        uint64_t consumed = type_of(db, type_underlying(db, expr_child(call, 0)->type))->value;
-        for (size_t index = 1; index < call->count && consumed; index++, consumed >>= 1)
-            if (consumed & 1) check_consumed_argument(view, expr_child(call, index));
-        return;
-    }
-    const Instance *callee = instance_of(db, call->instance);
-    if (callee->kind != INSTANCE_ITEM) return;
-    const Signature *signature = item_signature(db, callee->item);
-    size_t index = signature->receiver.hash != 0;
-    FOR_EACH (parameter, signature->parameters) {
-        if (parameter->consumes && index < call->count) check_consumed_argument(view, expr_child(call, index));
-        index++;
-    }
-}
-
 static bool is_pack(Db *db, TypeId type) {
     return type_kind(db, type) == TYPE_VARIADIC || type_kind(db, type) == TYPE_PACK;
 }
 
 void transfer_check(const BodyView *view, const Expr *expr) {
     switch (expr->kind) {
-    case EXPR_CALL:
-    case EXPR_CALL_VALUE: check_consumed_arguments(view, expr); return;
+
     case EXPR_MOVE:
     case EXPR_TAKE:
     case EXPR_DISCARD:
@@ -144,6 +115,8 @@ void transfer_check(const BodyView *view, const Expr *expr) {
     case EXPR_COPY:
     case EXPR_SPREAD:
     case EXPR_FILL: {
+        // `secc eval` shows a place without taking its value.
+        if (view->body->requirement == REQUIRED_EVAL && expr == view->body->nodes.items) return;
         TypeId type = expr_copied_type(view, expr);
         if (is_move_only(view->db, type) && !is_pack(view->db, type)) report_copy(view, expr, type);
         return;

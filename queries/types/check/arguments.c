@@ -26,7 +26,8 @@ static void add_spread_elements(Checker *checker, Call *call, const Node *node, 
         Draft *element = is_pack ? draft_field(checker, node, source, i)
                                  : DRAFT(checker, EXPR_ELEMENT, node, type_argument(db, source->type, 0), source,
                                          draft_integer(checker, node, UINT, integer_of_unsigned(i)));
-        PUSH(db, &call->arguments, (Argument){node, moves ? draft_move(checker, node, element) : element, false});
+        if (moves) element = with_flags(draft_move(checker, node, element), EXPR_IMPLICIT);
+        PUSH(db, &call->arguments, (Argument){node, element, false});
     }
 }
 
@@ -78,11 +79,13 @@ Draft *pass_receiver(Checker *checker, Draft *place, const Signature *signature,
                           EXPR_RECEIVER);
     }
     TypeId type = type_substitute(db, signature->receiver, arguments);
-    if (type_kind(db, type) == TYPE_SLICE) return whole_slice(checker, place, type_is_mutable(db, type));
+    if (type_kind(db, type) == TYPE_SLICE)
+        return with_flags(whole_slice(checker, place, type_is_mutable(db, type)), EXPR_RECEIVER);
     if (place->kind == EXPR_TEMPORARY) return place->children[0];
-    if (!is_core(checker, type, CORE_RESULT)) return as_value(checker, place);
-    // `Ok()` and `Err()` consume their receiver. One that cannot be moved from may still be copied.
-    return draft_root_local(place) ? draft_move(checker, place->at, place) : as_taken(checker, place);
+    if (!(signature->flags & SIGNATURE_CONSUMING)) return as_value(checker, place);
+    // A receiver that cannot be moved from may still be copied.
+    if (!draft_root_local(place) || !draft_is_simple_place(place)) return as_taken(checker, place);
+    return with_flags(draft_move(checker, place->at, place), EXPR_IMPLICIT);
 }
 
 static Draft *pass_one(Checker *checker, const Argument *argument, TypeId type, bool consumes) {
