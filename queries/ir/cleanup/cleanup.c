@@ -47,7 +47,7 @@ static void run_entry(Translator *t, Entry entry, uint32_t floor) {
     case ENTRY_VALUE:
     case ENTRY_HELD: path_destroy(t, entry.path, entry.type, entry.address); break;
     case ENTRY_STORAGE: build_free(b, entry.type, entry.address, entry.count); break;
-    case ENTRY_DEFER: translate_statement(t, entry.block); break;
+    case ENTRY_DEFER: roaming_run_block(t, entry.block); break;
     case ENTRY_KEPT: roaming_run(t, entry.roamer); break;
     case ENTRY_MARKER: break;
     }

@@ -38,9 +38,7 @@ IrReg roaming_now(Translator *t) {
     return build_variable_from(t->b, state(t)->clock);
 }
 
-static void tick(Translator *t, IrReg stamp) {
-    Builder *b = t->b;
-    IrReg clock = state(t)->clock;
+static void tick(Builder *b, IrReg clock, IrReg stamp) {
     build_assign(b, clock, build_operation(b, IR_ADD, IR_WRAPPING, clock, build_constant(b, SCALAR_U64, 1)), clock);
     build_move(b, stamp, clock);
 }
@@ -127,7 +125,7 @@ static void restore_pass(Translator *t, Roamer roamer) {
 void roaming_run(Translator *t, uint32_t roamer) {
     Roamer running = roamer_at(t, roamer);
     if (running.block) {
-        translate_statement(t, running.block);
+        roaming_run_block(t, running.block);
     } else {
         variable_destroy(t, running.local);
     }
@@ -148,17 +146,19 @@ void roaming_defer(Translator *t, const Expr *defer, bool in_loop) {
     survey_locals(t, block, keep_alive, NULL);
     Roamer roamer = roamer_at(t, add_roamer(t, (Roamer){.block = block}, in_loop));
     save_pass(t, roamer);
-    tick(t, roamer.stamp);
+    tick(t->b, t->roaming->clock, roamer.stamp);
 }
 
 void roaming_register(Translator *t, uint32_t local) {
     t->variables[local].roamer = add_roamer(t, (Roamer){.local = local, .level = cleanup_height(t)}, false);
+    t->variables[local].roaming = t->roaming;
     cleanup_push(t, (Entry){.kind = ENTRY_MARKER});
     roaming_renew(t, local);
 }
 
 void roaming_renew(Translator *t, uint32_t local) {
-    tick(t, roamer_at(t, t->variables[local].roamer).stamp);
+    const Variable *variable = &t->variables[local];
+    tick(t->b, variable->roaming->clock, variable->roaming->roamers.items[variable->roamer - 1].stamp);
 }
 
 void roaming_vacate_kept(Translator *t, uint32_t local) {
@@ -172,7 +172,7 @@ void roaming_vacate_kept(Translator *t, uint32_t local) {
 void roaming_register_kept(Translator *t, uint32_t local) {
     uint32_t index = t->variables[local].roamer;
     Roamer roamer = roamer_at(t, index);
-    tick(t, roamer.born);
+    tick(t->b, t->roaming->clock, roamer.born);
     build_move(t->b, roamer.guard, build_bool(t->b, true));
     cleanup_push(t, (Entry){.kind = ENTRY_KEPT, .roamer = index, .guard = roamer.guard});
 }
@@ -205,7 +205,7 @@ void roaming_close(Translator *t) {
     Builder *b = t->b;
     Roaming *roaming = t->roaming;
     if (!roaming || !roaming->callers.count) return;
-    t->entries.count = 0;
+    t->has_subroutine = true;
     build_anchor(b, roaming->subroutine);
     IrReg youngest = find_youngest(t);
     Label none = build_unless(b, build_test(b, IR_EQUAL, youngest, roaming->time));
@@ -217,5 +217,23 @@ void roaming_close(Translator *t) {
     }
     build_place(b, none);
     build_choose(b, roaming->caller, roaming->callers.items, roaming->callers.count);
-    build_forget_dominance(b);
+}
+
+// The block's code runs at other times than where it stands, so it shares no slot with the code around it.
+void roaming_run_block(Translator *t, const Expr *block) {
+    Builder *b = t->b;
+    Roaming *outer = t->roaming;
+    EntryArray entries = t->entries;
+    SlotPool slots = b->slots;
+    t->roaming = NULL;
+    t->entries = (EntryArray){0};
+    b->slots = (SlotPool){0};
+    translate_statement(t, block);
+    Label after = build_label(b);
+    build_jump(b, after);
+    roaming_close(t);
+    build_place(b, after);
+    t->roaming = outer;
+    t->entries = entries;
+    b->slots = slots;
 }

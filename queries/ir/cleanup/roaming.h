@@ -12,6 +12,8 @@
 void roaming_open(Translator *t);
 // Emits the subroutine, if anything called it.
 void roaming_close(Translator *t);
+// Emits a `defer` block, which has a clean-up list and roamers of its own.
+void roaming_run_block(Translator *t, const Expr *block);
 
 IrReg roaming_now(Translator *t);
 // Runs the roamers that are younger than `time`, and whose marker is not below `floor`.

@@ -162,9 +162,27 @@ IrReg build_unreserved_slot(Builder *b, TypeId type) {
 
 IrReg build_slot(Builder *b, TypeId type) {
     if (!b->reachable) return 0;
-    IrReg slot = build_unreserved_slot(b, type);
+    IrReg slot = (IrReg)map_get(&b->slots.first_free, type.hash);
+    if (slot) {
+        *map_slot(db_scratch(b->db), &b->slots.first_free, type.hash) = map_get(&b->slots.next_free, slot);
+    } else {
+        slot = build_unreserved_slot(b, type);
+    }
+    PUSH(b->db, &b->slots.in_use, slot);
     build_emit(b, (IrInstruction){.op = IR_RESERVE, .a = slot});
     return slot;
+}
+
+// A short function shares no slots, since one use that escapes would keep all the others out of registers.
+void build_release_slots(Builder *b, size_t count) {
+    enum { MOST_REGISTERS_OF_A_SHORT_FUNCTION = 1000 };
+    while (b->registers.count > MOST_REGISTERS_OF_A_SHORT_FUNCTION && b->slots.in_use.count > count) {
+        IrReg slot = b->slots.in_use.items[--b->slots.in_use.count];
+        uint64_t *first = map_slot(db_scratch(b->db), &b->slots.first_free, b->registers.items[slot].type.hash);
+        *map_slot(db_scratch(b->db), &b->slots.next_free, slot) = *first;
+        *first = slot;
+    }
+    b->slots.in_use.count = count;
 }
 
 IrReg build_lasting_variable(Builder *b, Scalar scalar) {

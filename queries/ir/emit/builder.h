@@ -13,6 +13,13 @@ typedef Array(IrReg) OperandArray;
 #define OPERANDS(...) ((Operands){(const IrReg[]){__VA_ARGS__}, sizeof((const IrReg[]){__VA_ARGS__}) / sizeof(IrReg)})
 #define NO_OPERANDS ((Operands){0})
 
+// Slots whose lives have ended can serve again, which bounds the frame of a long function.
+typedef struct {
+    OperandArray in_use;
+    Map first_free; // by type
+    Map next_free;  // by slot
+} SlotPool;
+
 typedef struct {
     Db *db;
     Scalar word;   // `uint`
@@ -26,6 +33,7 @@ typedef struct {
     OperandArray arguments;
     Array(uint8_t) pool;
     Array(uint32_t) label_uses;
+    SlotPool slots;
     Map constants;
     Map type_facts;
 } Builder;
@@ -76,6 +84,8 @@ IrReg build_variable_from(Builder *b, IrReg value);
 // A slot whose life has not begun, and one whose life begins here.
 IrReg build_unreserved_slot(Builder *b, TypeId type);
 IrReg build_slot(Builder *b, TypeId type);
+// Ends the lives of the slots that build_slot has given since `slots.in_use` had this count.
+void build_release_slots(Builder *b, size_t count);
 // A variable that is zero, and a slot that is reserved, when the function starts.
 IrReg build_lasting_variable(Builder *b, Scalar scalar);
 IrReg build_lasting_slot(Builder *b, TypeId type);

@@ -101,6 +101,7 @@ static void translate_outline(Translator *t, const Outline *outline) {
     build_place(b, t->returns.label);
     build_return(b, t->result);
     roaming_close(t);
+    if (t->has_subroutine) build_forget_dominance(b);
 }
 
 bool translate_function(Builder *b, InstanceId instance, const Body *body) {

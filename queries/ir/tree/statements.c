@@ -30,9 +30,11 @@ void translate_statement(Translator *t, const Expr *statement) {
         t->takes_snapshots = took_snapshots;
         return;
     }
+    size_t slots = t->b->slots.in_use.count;
     Scope scope = scope_open(t, statement);
     translate_dropped(t, statement);
     scope_close(t, scope);
+    build_release_slots(t->b, slots);
 }
 
 // The temporaries of a block's value last as long as those around it, unless a local of the block would outlive them.

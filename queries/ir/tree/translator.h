@@ -10,6 +10,11 @@ typedef struct {
     bool in_register;
 } Location;
 
+typedef struct Path Path;
+typedef struct Entry Entry;
+typedef struct Roaming Roaming;
+typedef Array(Entry) EntryArray;
+
 // An index into the translator's paths, or 0.
 typedef uint32_t PathId;
 
@@ -41,7 +46,8 @@ typedef struct {
     PathId path;
     // What the walk has made of it.
     Location place;
-    uint32_t roamer; // its index plus 1
+    uint32_t roamer;        // its index plus 1
+    const Roaming *roaming; // that it roams in, if it may be initialized again
     const Catch *catcher;
 } Variable;
 
@@ -59,10 +65,6 @@ enum {
     NOTE_ROAMS = 1 << 7,     // a `defer` in an inner block
     NOTE_REPEATS = 1 << 8,   // a `defer` in a loop
 };
-
-typedef struct Path Path;
-typedef struct Entry Entry;
-typedef struct Roaming Roaming;
 
 typedef struct {
     Builder *b;
@@ -82,10 +84,11 @@ typedef struct {
     Array(Path) paths;
     Map path_index;
 
-    Array(Entry) entries;
+    EntryArray entries;
     uint32_t id_count;
     Map shared_cleanup;
     Roaming *roaming; // NULL while every entry has a fixed place in the order
+    bool has_subroutine;
 
     TypeId result_type;
     IrReg result; // a variable, or the address of an aggregate

@@ -49,7 +49,7 @@ void variable_store(Translator *t, uint32_t local, IrReg value, IrReg since) {
 // Initializing it again moves it in the order, which shows only if its end can run a user's code.
 static bool may_be_renewed(Translator *t, uint32_t local) {
     const Variable *variable = &t->variables[local];
-    if (!variable->is_assigned || !path_flag(t, variable->path) || variable->in_defer || t->in_library) return false;
+    if (!variable->is_assigned || !path_flag(t, variable->path) || t->in_library) return false;
     TypeId type = type_of_local(t, local);
     return object_releases(t->b, type) && type_has(t->db, type, TRAIT_DESTROYS);
 }

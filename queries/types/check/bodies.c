@@ -64,6 +64,11 @@ static Body check_binding(Checker *checker) {
     Draft *value = item_attribute(db, checker->item, "address")
                        ? check_gap(checker, root, "`@address`")
                        : check_initializer(checker, root, initializer, &type, is_typed);
+    // What cannot be copied can still be printed, through a reference.
+    if (is_expression && value->kind == EXPR_COPY && !type_has(db, type, TRAIT_COPYABLE)) {
+        value = draft_borrow(checker, value->children[0], false);
+        type = value->type;
+    }
     if (!checker->is_required)
         value = DRAFT(checker, EXPR_BLOCK, value->at, VOID,
                       with_flags(DRAFT(checker, EXPR_RETURN, value->at, NEVER, value), EXPR_IMPLICIT));
