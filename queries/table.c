@@ -3,6 +3,7 @@
 
 #include "queries/analysis/analysis.h"
 #include "queries/ir/instance_ir.h"
+#include "queries/ir/tree/lambdas.h"
 #include "queries/layout/modifiers.h"
 #include "queries/ownership/checks.h"
 #include "queries/plan/plan.h"

@@ -29,7 +29,7 @@ static PathId step(Translator *t, PathId parent, uint64_t index, TypeId type, bo
 }
 
 static PathId path_of_local(Translator *t, uint32_t local, bool makes) {
-    Variable *variable = &t->variables[local];
+    Variable *variable = variable_at(t, local);
     if (!variable->path && makes) variable->path = add_path(t, (Path){.type = type_of_local(t, local)});
     return variable->path;
 }
@@ -97,7 +97,7 @@ static bool has_free(Db *db, TypeId type) {
 
 bool path_is_owned(Translator *t, const Expr *place) {
     place = survey_resolve(t, place);
-    if (place->kind == EXPR_LOCAL) return !t->variables[place->index].is_lent;
+    if (place->kind == EXPR_LOCAL) return !variable_at(t, place->index)->is_lent;
     if (!is_projection(place)) return place->kind == EXPR_TEMPORARY;
     const Expr *whole = survey_resolve(t, expr_child(place, 0));
     return !has_free(t->db, type_of_expr(t, whole)) && path_is_owned(t, whole);

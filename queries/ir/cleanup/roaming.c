@@ -68,7 +68,7 @@ static Pass describe_pass(Translator *t, Roamer roamer) {
     PUSH(db, &pass.variables, roamer.earlier);
     PUSH(db, &pass.variables, roamer.stamp);
     if (roamer.local) {
-        const Variable *variable = &t->variables[roamer.local];
+        const Variable *variable = variable_at(t, roamer.local);
         path_list_flags(t, variable->path, &pass.variables);
         if (build_is(t->b, variable->place.reg, REGISTER_VARIABLE)) {
             PUSH(db, &pass.variables, variable->place.reg);
@@ -134,7 +134,7 @@ void roaming_run(Translator *t, uint32_t roamer) {
 
 static void keep_alive(Translator *t, uint32_t local, void *context) {
     (void)context;
-    const Variable *variable = &t->variables[local];
+    const Variable *variable = variable_at(t, local);
     if (!variable->is_kept || !variable->roamer) return;
     Roamer roamer = roamer_at(t, variable->roamer);
     build_move(t->b, roamer.stamp, roamer.born);
@@ -150,19 +150,19 @@ void roaming_defer(Translator *t, const Expr *defer, bool in_loop) {
 }
 
 void roaming_register(Translator *t, uint32_t local) {
-    t->variables[local].roamer = add_roamer(t, (Roamer){.local = local, .level = cleanup_height(t)}, false);
-    t->variables[local].roaming = t->roaming;
+    variable_at(t, local)->roamer = add_roamer(t, (Roamer){.local = local, .level = cleanup_height(t)}, false);
+    variable_at(t, local)->roaming = t->roaming;
     cleanup_push(t, (Entry){.kind = ENTRY_MARKER});
     roaming_renew(t, local);
 }
 
 void roaming_renew(Translator *t, uint32_t local) {
-    const Variable *variable = &t->variables[local];
+    const Variable *variable = variable_at(t, local);
     tick(t->b, variable->roaming->clock, variable->roaming->roamers.items[variable->roamer - 1].stamp);
 }
 
 void roaming_vacate_kept(Translator *t, uint32_t local) {
-    Variable *variable = &t->variables[local];
+    Variable *variable = variable_at(t, local);
     Roamer roamer = {.local = local, .born = build_variable(t->b, SCALAR_U64)};
     roamer.guard = build_lasting_variable(t->b, SCALAR_BOOL);
     variable->roamer = add_roamer(t, roamer, variable->in_loop);
@@ -170,7 +170,7 @@ void roaming_vacate_kept(Translator *t, uint32_t local) {
 }
 
 void roaming_register_kept(Translator *t, uint32_t local) {
-    uint32_t index = t->variables[local].roamer;
+    uint32_t index = variable_at(t, local)->roamer;
     Roamer roamer = roamer_at(t, index);
     tick(t->b, t->roaming->clock, roamer.born);
     build_move(t->b, roamer.guard, build_bool(t->b, true));

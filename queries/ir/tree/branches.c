@@ -60,7 +60,7 @@ static void bind_under_guard(Translator *t, const Expr *arm, Exit rejected) {
         if (moves(t, binding)) {
             IrReg value = transaction_add(t, &transaction, expr_child(binding, 0), 0);
             variable_store(t, binding->index, value, build_next(b));
-            path_set_owned(t, t->variables[binding->index].path);
+            path_set_owned(t, variable_at(t, binding->index)->path);
         } else {
             translate_statement(t, binding);
         }

@@ -50,8 +50,8 @@ static void branch_in_range(Translator *t, const Expr *expr, Label yes, Label no
 // The flag that says whether a local that started `empty` has a value; absent for any other place.
 static IrReg presence(Translator *t, const Expr *place) {
     place = survey_resolve(t, place);
-    if (place->kind != EXPR_LOCAL || !t->variables[place->index].starts_empty) return 0;
-    return path_flag(t, t->variables[place->index].path);
+    if (place->kind != EXPR_LOCAL || !variable_at(t, place->index)->starts_empty) return 0;
+    return path_flag(t, variable_at(t, place->index)->path);
 }
 
 static IrReg holds_variant(Translator *t, const Expr *expr) {

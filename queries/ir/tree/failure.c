@@ -5,7 +5,7 @@
 // Takes over `error`, whose type is `void` for a `None`.
 static void raise_error(Translator *t, const Expr *expr, TypeId type, IrReg error) {
     Builder *b = t->b;
-    const Catch *catcher = t->variables[expr->handler].catcher;
+    const Catch *catcher = variable_at(t, expr->handler)->catcher;
     TypeId caught = type_of_local(t, expr->handler);
     INVARIANT(catcher && (SAME(caught, type) || type_is(t->db, caught, CORE_ERROR)));
     if (object_scalar(b, caught)) {
@@ -63,11 +63,11 @@ static void open_catch(Translator *t, const Expr *handler, Catch *catcher) {
     catcher->exit = cleanup_exit(t);
     catcher->storage =
         object_is_aggregate(b, type) ? build_unreserved_slot(b, type) : build_variable(b, object_scalar(b, type));
-    t->variables[handler->index].catcher = catcher;
+    variable_at(t, handler->index)->catcher = catcher;
 }
 
 static void translate_catch(Translator *t, const Expr *handler, Join join, Label done) {
-    const Catch *catcher = t->variables[handler->index].catcher;
+    const Catch *catcher = variable_at(t, handler->index)->catcher;
     build_place(t->b, catcher->exit.label);
     Scope scope = scope_open(t, handler);
     variable_bind(t, handler->index, catcher->storage, build_next(t->b));

@@ -1,6 +1,7 @@
 // The beginning and the end of a function, a lambda or a required expression.
 #include "queries/ir/cleanup/roaming.h"
 #include "queries/ir/emit/dynamic.h"
+#include "queries/ir/tree/lambdas.h"
 
 TypeId translate_type(Translator *t, TypeId type) {
     if (type.hash < INTERN_RESERVED_IDS) return type;
@@ -19,12 +20,19 @@ typedef struct {
     TypeId result;
 } Outline;
 
+static void take_share(Translator *t, LambdaExtent extent) {
+    t->nodes.items = t->body->nodes.items + extent.first_node;
+    t->nodes.count = extent.end_node - extent.first_node;
+    t->notes = ARENA_NEW(db_scratch(t->db), uint16_t, t->nodes.count);
+    t->first_local = extent.first_local;
+    t->variables = ARENA_NEW(db_scratch(t->db), Variable, extent.end_local - extent.first_local);
+}
+
 static Outline outline_lambda(Translator *t, uint32_t number) {
-    Outline outline = {0};
-    FOR_EACH (expr, t->body->nodes) {
-        if (expr->kind == EXPR_LAMBDA && expr->index == number) outline.lambda = expr;
-    }
-    if (!outline.lambda) return outline;
+    const LambdaExtents *extents = lambda_extents(t->db, instance_definition(t->db, t->instance));
+    if (number >= extents->count || !extents->items[number].end_node) return (Outline){0};
+    take_share(t, extents->items[number]);
+    Outline outline = {.lambda = t->body->nodes.items + extents->items[number].node};
     outline.root = expr_child(outline.lambda, 0);
     FOR_OPERANDS (parameter, expr_child(outline.lambda, 1), 0) PUSH(t->db, &outline.parameters, parameter->index);
     TypeList signature = type_arguments(t->db, outline.lambda->type);
@@ -33,6 +41,8 @@ static Outline outline_lambda(Translator *t, uint32_t number) {
 }
 
 static Outline outline_body(Translator *t) {
+    take_share(
+        t, (LambdaExtent){.end_node = (uint32_t)t->body->nodes.count, .end_local = (uint32_t)t->body->locals.count});
     Outline outline = {.root = t->body->nodes.items, .result = t->body->result};
     for (uint32_t local = 1; local <= t->body->parameter_count; local++) PUSH(t->db, &outline.parameters, local);
     return outline;
@@ -50,7 +60,7 @@ static void bind_captures(Translator *t, const Expr *lambda, IrReg environment) 
     if (!lends) build_store_field(b, type, environment, ENVIRONMENT_IS_SPENT, build_bool(b, true));
     size_t field = ENVIRONMENT_CAPTURES;
     FOR_OPERANDS (capture, lambda, 2) {
-        Variable *variable = &t->variables[capture->index];
+        Variable *variable = variable_at(t, capture->index);
         variable->place = (Location){.reg = build_field(b, type, environment, field++)};
         if (lends) {
             path_set_owned(t, variable->path);
@@ -84,7 +94,7 @@ static void translate_outline(Translator *t, const Outline *outline) {
     if (has_captures) {
         FOR_OPERANDS (capture, outline->lambda, 2) {
             type_of_local(t, capture->index);
-            t->variables[capture->index].is_lent = lends_captures(t, outline->lambda);
+            variable_at(t, capture->index)->is_lent = lends_captures(t, outline->lambda);
         }
     }
     survey(t, outline->root);
@@ -113,8 +123,6 @@ bool translate_function(Builder *b, InstanceId instance, const Body *body) {
         .instance = instance,
         .arguments = instance_arguments(db, instance),
         .in_library = item_in_library(db, body->item),
-        .variables = ARENA_NEW(db_scratch(db), Variable, body->locals.count),
-        .notes = ARENA_NEW(db_scratch(db), uint16_t, body->nodes.count),
     };
     uint32_t lambda = instance_of(db, instance)->lambda;
     Outline outline = lambda ? outline_lambda(&t, lambda) : outline_body(&t);

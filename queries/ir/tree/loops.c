@@ -240,7 +240,7 @@ static void walk_text(Translator *t, const Expr *loop, Sequence text) {
     IrReg passes = build_variable_from(b, build_word(b, 0));
     Walk walk = walk_begin(t, loop, text.length);
     Location rune = {.reg = decode_rune(b, text.data, walk.position), .in_register = true};
-    if (t->variables[loop->index + 1].is_addressed)
+    if (variable_at(t, loop->index + 1)->is_addressed)
         rune = (Location){.reg = object_address(b, PRIMITIVE(TYPE_RUNE), rune.reg)};
     walk_pass(t, &walk, passes, rune);
     walk_end(b, &walk);

@@ -112,7 +112,7 @@ static Location find(Translator *t, const Expr *expr) {
     Builder *b = t->b;
     const Expr *first = expr_child(expr, 0);
     switch (expr->kind) {
-    case EXPR_LOCAL: return t->variables[expr->index].place;
+    case EXPR_LOCAL: return variable_at(t, expr->index)->place;
     case EXPR_STATIC:
         return (Location){.reg = build_static(b, instance_substitute(t->db, expr->instance, t->arguments))};
     case EXPR_TEMPORARY:

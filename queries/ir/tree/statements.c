@@ -59,12 +59,12 @@ IrReg translate_block(Translator *t, const Expr *block, IrReg into) {
 void translate_let(Translator *t, const Expr *let) {
     IrReg since = build_next(t->b);
     IrReg value = 0;
-    if (!t->variables[let->index].starts_empty) {
+    if (!variable_at(t, let->index)->starts_empty) {
         const Expr *initializer = expr_child(let, 0);
         Scope scope = scope_open(t, let);
-        bool is_kept = t->variables[let->index].is_kept;
+        bool is_kept = variable_at(t, let->index)->is_kept;
         value = is_kept ? translate_value(t, initializer, 0) : translate_resident(t, initializer);
-        if (!t->variables[let->index].is_assigned) value = build_snapshot(t->b, value);
+        if (!variable_at(t, let->index)->is_assigned) value = build_snapshot(t->b, value);
         scope_close(t, scope);
     }
     variable_bind(t, let->index, value, since);
@@ -74,7 +74,7 @@ void translate_let(Translator *t, const Expr *let) {
 static void renew_if_vacant(Translator *t, const Expr *target) {
     target = survey_resolve(t, target);
     if (target->kind != EXPR_LOCAL) return;
-    const Variable *variable = &t->variables[target->index];
+    const Variable *variable = variable_at(t, target->index);
     if (!variable->roamer || variable->is_kept) return;
     Label is_replaced = build_unless(t->b, path_flag(t, variable->path));
     roaming_renew(t, target->index);

@@ -8,7 +8,7 @@ typedef struct {
 } Context;
 
 static void note(Translator *t, const Expr *expr, uint16_t notes) {
-    t->notes[expr - t->body->nodes.items] |= notes;
+    t->notes[expr - t->nodes.items] |= notes;
 }
 
 static uint32_t local_flags(const Translator *t, uint32_t local) {
@@ -20,8 +20,8 @@ const Expr *survey_resolve(const Translator *t, const Expr *place) {
         if (place->kind == EXPR_UNDERLYING) {
             place = expr_child(place, 0);
         } else if (place->kind == EXPR_LOCAL && local_flags(t, place->index) & LOCAL_ALIAS &&
-                   t->variables[place->index].source) {
-            place = t->variables[place->index].source;
+                   variable_at(t, place->index)->source) {
+            place = variable_at(t, place->index)->source;
         } else {
             return place;
         }
@@ -31,20 +31,20 @@ const Expr *survey_resolve(const Translator *t, const Expr *place) {
 void survey_locals(Translator *t, const Expr *expr, LocalVisitor *visit, void *context) {
     if (expr->kind == EXPR_LOCAL) {
         visit(t, expr->index, context);
-        if (t->variables[expr->index].source) survey_locals(t, t->variables[expr->index].source, visit, context);
+        if (variable_at(t, expr->index)->source) survey_locals(t, variable_at(t, expr->index)->source, visit, context);
     }
     FOR_OPERANDS (child, expr, expr->kind == EXPR_LAMBDA ? 2 : 0) survey_locals(t, child, visit, context);
 }
 
 static void note_address(Translator *t, const Expr *place, bool is_mutable) {
     place = survey_resolve(t, place);
-    if (place->kind == EXPR_LOCAL) t->variables[place->index].is_addressed = true;
+    if (place->kind == EXPR_LOCAL) variable_at(t, place->index)->is_addressed = true;
     note(t, place, NOTE_ADDRESSED | (is_mutable ? NOTE_MUTATED : 0));
 }
 
 static void note_assignment(Translator *t, const Expr *place) {
     place = survey_resolve(t, place);
-    if (place->kind == EXPR_LOCAL) t->variables[place->index].is_assigned = true;
+    if (place->kind == EXPR_LOCAL) variable_at(t, place->index)->is_assigned = true;
     note(t, place, NOTE_ADDRESSED | NOTE_MUTATED);
 }
 
@@ -80,14 +80,14 @@ static void survey_returned(Translator *t, const Expr *value, const Expr *statem
     if (kind != EXPR_TAKE || !object_releases(t->b, type_of_expr(t, value))) return;
     const Expr *place = expr_child(value, 0);
     if (place->kind != EXPR_LOCAL || local_flags(t, place->index) & LOCAL_ALIAS) return;
-    Variable *variable = &t->variables[place->index];
+    Variable *variable = variable_at(t, place->index);
     if (variable->is_lent || variable->is_deferred || variable->taken_by == statement) return;
     variable->taken_by = statement;
     note_move(t, value);
 }
 
 static void declare(Translator *t, uint32_t local, Context context) {
-    Variable *variable = &t->variables[local];
+    Variable *variable = variable_at(t, local);
     variable->is_inner = context.is_inner;
     variable->in_loop = context.in_loop;
     variable->in_defer = context.in_defer;
@@ -96,7 +96,7 @@ static void declare(Translator *t, uint32_t local, Context context) {
 
 static void survey_let(Translator *t, const Expr *let, Context context) {
     declare(t, let->index, context);
-    Variable *variable = &t->variables[let->index];
+    Variable *variable = variable_at(t, let->index);
     if (!let->count || !expr_present(expr_child(let, 0))) {
         variable->starts_empty = true;
         path_track_unset(t, let->index);
@@ -109,7 +109,7 @@ static void survey_let(Translator *t, const Expr *let, Context context) {
 
 static void note_deferred_use(Translator *t, uint32_t local, void *context) {
     (void)context;
-    Variable *variable = &t->variables[local];
+    Variable *variable = variable_at(t, local);
     if (variable->in_defer) return;
     variable->is_deferred = true;
     variable->is_kept = variable->is_inner;
@@ -164,7 +164,7 @@ static void visit(Translator *t, const Expr *expr, Context context);
 static void visit_children(Translator *t, const Expr *expr, Context within) {
     FOR_OPERANDS (child, expr, 0) {
         visit(t, child, within);
-        note(t, expr, t->notes[child - t->body->nodes.items] & NOTES_INHERITED);
+        note(t, expr, t->notes[child - t->nodes.items] & NOTES_INHERITED);
     }
 }
 
@@ -183,7 +183,7 @@ static void visit(Translator *t, const Expr *expr, Context context) {
 }
 
 void survey(Translator *t, const Expr *root) {
-    FOR_EACH (expr, t->body->nodes) t->tests_availability |= expr->kind == EXPR_IS_AVAILABLE;
+    FOR_EACH (expr, t->nodes) t->tests_availability |= expr->kind == EXPR_IS_AVAILABLE;
     if (root->kind == EXPR_BLOCK) {
         type_of_expr(t, root);
         visit_children(t, root, (Context){0});

@@ -75,6 +75,9 @@ typedef struct {
     bool in_library;
     bool is_ill_typed; // a type or an extent of this instance failed
     Map types;
+    // A lambda has only its share of the body.
+    Span(Expr) nodes;
+    uint32_t first_local;
     Variable *variables;
     uint16_t *notes;
 
@@ -110,8 +113,12 @@ static inline TypeId type_of_local(Translator *t, uint32_t local) {
     return translate_type(t, t->body->locals.items[local].type);
 }
 
+static inline Variable *variable_at(const Translator *t, uint32_t local) {
+    return &t->variables[local - t->first_local];
+}
+
 static inline bool noted(const Translator *t, const Expr *expr, uint16_t notes) {
-    return t->notes[expr - t->body->nodes.items] & notes;
+    return t->notes[expr - t->nodes.items] & notes;
 }
 
 // survey.c

@@ -7,7 +7,7 @@ static bool is_alias(const Translator *t, uint32_t local) {
 
 // A kept local needs an entry if it has something to end, or earlier passes to come back to.
 static bool is_kept_roamer(Translator *t, uint32_t local) {
-    const Variable *variable = &t->variables[local];
+    const Variable *variable = variable_at(t, local);
     return variable->is_kept && (variable->in_loop || object_releases(t->b, type_of_local(t, local)));
 }
 
@@ -29,7 +29,7 @@ static Location scalar_in_register(Translator *t, const Variable *variable, Scal
 void variable_store(Translator *t, uint32_t local, IrReg value, IrReg since) {
     Builder *b = t->b;
     if (!b->reachable) return;
-    Variable *variable = &t->variables[local];
+    Variable *variable = variable_at(t, local);
     TypeId type = type_of_local(t, local);
     Scalar scalar = object_scalar(b, type);
     if (variable->is_kept) {
@@ -48,7 +48,7 @@ void variable_store(Translator *t, uint32_t local, IrReg value, IrReg since) {
 
 // Initializing it again moves it in the order, which shows only if its end can run a user's code.
 static bool may_be_renewed(Translator *t, uint32_t local) {
-    const Variable *variable = &t->variables[local];
+    const Variable *variable = variable_at(t, local);
     if (!variable->is_assigned || !path_flag(t, variable->path) || t->in_library) return false;
     TypeId type = type_of_local(t, local);
     return object_releases(t->b, type) && type_has(t->db, type, TRAIT_DESTROYS);
@@ -56,7 +56,7 @@ static bool may_be_renewed(Translator *t, uint32_t local) {
 
 void variable_register(Translator *t, uint32_t local) {
     if (!t->b->reachable) return;
-    const Variable *variable = &t->variables[local];
+    const Variable *variable = variable_at(t, local);
     if (variable->starts_empty) {
         path_set_unset(t, variable->path);
     } else {
@@ -79,7 +79,7 @@ void variable_bind(Translator *t, uint32_t local, IrReg value, IrReg since) {
 void variable_bind_alias(Translator *t, uint32_t local, Location place) {
     Builder *b = t->b;
     if (!b->reachable) return;
-    Variable *variable = &t->variables[local];
+    Variable *variable = variable_at(t, local);
     variable->place = place;
     if (place.in_register) return;
     if (variable->is_kept && variable->in_loop) {
@@ -93,6 +93,6 @@ void variable_bind_alias(Translator *t, uint32_t local, Location place) {
 }
 
 void variable_destroy(Translator *t, uint32_t local) {
-    const Variable *variable = &t->variables[local];
+    const Variable *variable = variable_at(t, local);
     if (!is_alias(t, local)) path_destroy(t, variable->path, type_of_local(t, local), variable->place.reg);
 }
