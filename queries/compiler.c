@@ -143,7 +143,9 @@ static void evaluate(Answering *answering) {
     Db *db = printing->db;
     const ItemList *items = file_items(db, expression_file(db));
     INVARIANT(items->count == 1);
-    if (!check_findings(printing, subject_findings(db, (Subject){SUBJECT_ITEM, items->items[0].hash}))) return;
+    Gathering gathering = {.db = db};
+    gather_instance(&gathering, (Subject){SUBJECT_ITEM, items->items[0].hash});
+    if (!conclude(printing, &gathering)) return;
     InstanceId value = instance_of_item(db, items->items[0], NO_TYPES);
     if (!check_query(printing, value_text_ref(db, value))) return;
     answering->answer->text = db_text(db, *value_text(db, value));

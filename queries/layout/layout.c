@@ -60,7 +60,10 @@ static const Layout *part_layout(Arranging *arranging, TypeId part) {
     if (layout->kind != LAYOUT_FAILED) return layout;
     // In the user's own declaration, the part is written at a place that reports its size.
     if (!is_users_declaration(db, arranging->type)) arranging->too_large = layout->element;
-    report_adopt(db, (arranging->for_target ? target_layout_ref : evaluator_layout_ref)(db, part));
+    // A type with checks of its own is not adopted too, which would make a chain of them quadratic.
+    if (!is_users_declaration(db, part) || type_of(db, part)->count || (shape_of(db, part)->flags & SHAPE_OPAQUE)) {
+        report_adopt(db, (arranging->for_target ? target_layout_ref : evaluator_layout_ref)(db, part));
+    }
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "queries/report/findings.h"
 
 #include "queries/plan/plan.h"
+#include "queries/types/body.h"
 
 void findings_fingerprint(Fingerprint *sum, const Findings *findings) {
     FINGERPRINT_SPAN(sum, findings->found);
@@ -41,10 +42,26 @@ static void gather_notes(Gathering *gathering, const Notes *notes) {
     }
 }
 
+// A required expression has a typed tree of its own, which needs checks of its own once it names a declaration.
+static void require_expression(Gathering *gathering, InstanceId instance) {
+    Db *db = gathering->db;
+    if (instance_of(db, instance)->kind != INSTANCE_REQUIRED) return;
+    Body body = body_of(db, instance);
+    if (body.requirement == REQUIRED_QUIETLY || item_in_library(db, body.item)) return;
+    FOR_EACH (expr, body.nodes) {
+        if (expr->kind != EXPR_CALL && expr->kind != EXPR_FUNCTION && expr->kind != EXPR_STATIC &&
+            expr->kind != EXPR_SIZE_OF)
+            continue;
+        add_required(gathering, (Subject){SUBJECT_INSTANCE, instance.hash});
+        return;
+    }
+}
+
 void gather_query(Gathering *gathering, QueryRef query) {
     if (!is_new(gathering, hash_bytes(&query, sizeof query, 1) | 1)) return;
     Notes notes = engine_fetch_notes(gathering->db->engine, query);
     gather_notes(gathering, &notes);
+    if (query.query == QUERY_static_value) require_expression(gathering, *(const InstanceId *)db_query_key(&query));
     FOR_EACH (adopted, notes.adopted) gather_query(gathering, *adopted);
 }
 
@@ -98,7 +115,7 @@ static bool is_too_deep(Db *db, const Findings *findings) {
 
 // Depth first, and no further than the first instance that is too deep: a family of instances that has no end may
 // also double at every level.
-static bool gather_instance(Gathering *gathering, Subject instance) {
+bool gather_instance(Gathering *gathering, Subject instance) {
     Db *db = gathering->db;
     if (!is_new(gathering, instance.id)) return true;
     PUSH(db, &gathering->required, instance);

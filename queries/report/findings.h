@@ -69,6 +69,8 @@ typedef struct {
 // Adds the notes of a query and of all that it adopts, directly or not.
 void gather_query(Gathering *gathering, QueryRef query);
 void gather_findings(Gathering *gathering, const Findings *findings);
+// Adds the findings of a subject and of all that it requires. False if that has no end.
+bool gather_instance(Gathering *gathering, Subject instance);
 
 typedef Span(Record) RecordList;
 

@@ -31,7 +31,11 @@ static void search(Printing *printing) {
     // Where instances have no end, the search must stop where the checks did.
     Map visited = {0};
     const Findings *program = program_findings(db, module_entry(db));
-    FOR_EACH (required, program->required) *map_slot(db_scratch(db), &visited, required->id) = true;
+    FOR_EACH (required, program->required) {
+        *map_slot(db_scratch(db), &visited, required->id) = true;
+        bool is_written = required->kind == SUBJECT_INSTANCE && !instance_of(db, (InstanceId){required->id})->count;
+        if (is_written) add_uses(printing, *required, 0);
+    }
     for (size_t i = 0; i < all->uses.count; i++) {
         Subject subject = all->uses.items[i].subject;
         if (map_get(&visited, subject.id)) add_uses(printing, subject, i + 1);

@@ -62,6 +62,19 @@ Test(layout, the_size_limit_is_the_targets) {
     close_fixture(project);
 }
 
+Test(layout, a_failure_deep_in_a_chain_of_types_is_gathered_once) {
+    enum { LENGTH = 1000 };
+    Fixture *project = open_fixture("type T0 struct { Cells: byte[1 << 63] }");
+    TextBuffer text = {.arena = &project->arena};
+    text_append(&text, TEXT("module main\n"));
+    for (int i = 1; i < LENGTH; i++) text_appendf(&text, "type T%d struct { Inner: T%d }\n", i, i - 1);
+    write_file(project, "chain.sec", text_finish(&text).bytes);
+    Result result = check(project);
+    assert_errors(result, "layout.too-large@2");
+    cr_assert_lt(result.answer.stats.queries_reused, 100 * LENGTH);
+    close_fixture(project);
+}
+
 static Fixture *open_records(const char *platform) {
     Fixture *project = open_fixture(
         "type Record struct { Name: string, Code: uint16 }",

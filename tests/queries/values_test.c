@@ -65,6 +65,19 @@ Test(failure, each_instance_has_statics_of_its_own) {
     close_fixture(project);
 }
 
+Test(failure, an_extent_and_an_expression_require_instances_too) {
+    Fixture *project = open_fixture("fn Unused[T]() uint { return byte[8 / (T.SizeOf - 1)].SizeOf }",
+                                    "fn Size[T](wanted: bool) uint { if wanted { return Unused[T]() }\nreturn 1 }",
+                                    "type Row struct { Cells: byte[Size[int32](false)] }");
+    assert_value(project, "Row.SizeOf", "1");
+    assert_errors(evaluate(project, "Size[bool](false)"), "cte.execution-failed@2");
+    replace_text(project, "int32", "bool");
+    Result result = check(project);
+    assert_errors(result, "cte.execution-failed@2");
+    assert_mentions(result, "`Size[bool]` is instantiated by `Row`");
+    close_fixture(project);
+}
+
 Test(failure, instances_that_double_without_end_are_refused) {
     Fixture *project = open_fixture("type Pair[A, B] struct { Left: A, Right: B }",
                                     "fn Grow[T]() void { Grow[RawPtr[Pair[T, T]]]()\nGrow[RawPtr[T]]() }",
