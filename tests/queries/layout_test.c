@@ -64,7 +64,7 @@ Test(layout, the_size_limit_is_the_targets) {
 
 Test(layout, a_failure_deep_in_a_chain_of_types_is_gathered_once) {
     enum { LENGTH = 1000 };
-    Fixture *project = open_fixture("type T0 struct { Cells: byte[1 << 63] }");
+    Fixture *project = open_fixture("type T0 struct { Cells: int32[1 << 62] }");
     TextBuffer text = {.arena = &project->arena};
     text_append(&text, TEXT("module main\n"));
     for (int i = 1; i < LENGTH; i++) text_appendf(&text, "type T%d struct { Inner: T%d }\n", i, i - 1);
