@@ -59,6 +59,10 @@ static const Expr *root_of(const Translator *t, const Expr *place) {
     return is_part ? root_of(t, expr_child(place, 0)) : place;
 }
 
+static bool is_nameless(const Translator *t, const Expr *root) {
+    return root->kind == EXPR_TEMPORARY || (root->kind == EXPR_LOCAL && local_flags(t, root->index) == LOCAL_HIDDEN);
+}
+
 // What cannot be copied is moved; so is a payload that nothing else will see, which saves sharing it.
 static void survey_take(Translator *t, const Expr *take) {
     const Expr *place = expr_child(take, 0);
@@ -66,8 +70,7 @@ static void survey_take(Translator *t, const Expr *take) {
     if (!object_releases(t->b, type) && !t->tests_availability) return;
     const Expr *whole = survey_resolve(t, place);
     bool is_constructed = whole->kind == EXPR_LOCAL && local_flags(t, whole->index) & LOCAL_CONSTRUCTED;
-    bool is_last_use =
-        whole->kind == EXPR_PAYLOAD && root_of(t, place)->kind == EXPR_TEMPORARY && path_is_owned(t, place);
+    bool is_last_use = whole->kind == EXPR_PAYLOAD && is_nameless(t, root_of(t, place)) && path_is_owned(t, place);
     if (is_constructed || is_last_use || !type_has(t->db, type, TRAIT_COPYABLE)) note_move(t, take);
 }
 

@@ -123,6 +123,13 @@ Draft *check_match(Checker *checker, const Node *node, TypeId hint, bool is_stat
 Draft *check_if_some(Checker *checker, const Node *node) {
     const Node *test = node_child(node, 0);
     Draft *subject = as_indexable(checker, check_written(checker, node_child(test, 0), NO_HINT));
+    // The condition's temporaries end before either branch runs, so a fresh subject goes into a local.
+    Drafts prelude = {0};
+    if (subject->kind == EXPR_TEMPORARY) {
+        uint32_t local = hidden_local(checker, subject->at, subject->type, 0);
+        PUSH(checker->db, &prelude, draft_let(checker, subject->at, local, subject->children[0]));
+        subject = draft_local(checker, subject->at, local);
+    }
     Draft *alias = make_alias(checker, &subject);
     size_t scope = bindings_mark(checker);
     Matching matching = {0};
@@ -132,5 +139,5 @@ Draft *check_if_some(Checker *checker, const Node *node) {
     Draft *otherwise = check_branch(checker, node_child(node, 2));
     if (!otherwise) otherwise = with_flags(draft_leaf(checker, EXPR_BLOCK, node, VOID), EXPR_IMPLICIT);
     Draft *absent = with_flags(make_arm(checker, test, (Matching){0}, NULL, otherwise), EXPR_IMPLICIT);
-    return DRAFT(checker, EXPR_MATCH, node, VOID, alias, present, absent);
+    return with_prelude(checker, prelude, DRAFT(checker, EXPR_MATCH, node, VOID, alias, present, absent));
 }
