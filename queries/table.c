@@ -2,6 +2,7 @@
 #include "queries/db.h"
 
 #include "queries/analysis/analysis.h"
+#include "queries/declarations/rules.h"
 #include "queries/ir/instance_ir.h"
 #include "queries/ir/tree/lambdas.h"
 #include "queries/layout/modifiers.h"

@@ -1,4 +1,5 @@
 // The list of checks: what is asked of every item, and of every generic instance that the source requires.
+#include "queries/declarations/declarations.h"
 #include "queries/layout/modifiers.h"
 #include "queries/ownership/ownership.h"
 #include "queries/report/uses.h"
@@ -41,6 +42,7 @@ static void check_written_type(UseScan *scan, ItemId item) {
 static void check_item(UseScan *scan, ItemId item) {
     Db *db = scan->db;
     types_adopt_item(db, item);
+    declarations_adopt_item(db, item);
 
     if (item_is_type(db, item)) {
         if (item_of(db, item)->kind != ITEM_INTERFACE) check_written_type(scan, item);

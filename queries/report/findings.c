@@ -1,5 +1,6 @@
 #include "queries/report/findings.h"
 
+#include "queries/declarations/declarations.h"
 #include "queries/plan/plan.h"
 #include "queries/types/body.h"
 
@@ -100,6 +101,7 @@ Findings compute_file_findings(Db *db, FileId key) {
 Findings compute_module_findings(Db *db, ModuleId key) {
     Gathering gathering = {.db = db};
     gather_query(&gathering, module_files_ref(db, key));
+    gather_query(&gathering, module_declarations_ref(db, key));
     const FileList *files = module_files(db, key);
     FOR_EACH (file, *files) gather_findings(&gathering, file_findings(db, *file));
     return keep_findings(&gathering);
