@@ -13,7 +13,9 @@
 #include "queries/source/items.h"
 #include "queries/types/body.h"
 #include "queries/types/declared.h"
+#include "queries/types/registers/registers.h"
 #include "queries/types/signature.h"
+#include "queries/types/units/units.h"
 #include "queries/values/materialize.h"
 
 // Summaries that are solved over many bodies settle after the bodies, and the whole program after those.

@@ -35,6 +35,11 @@ void types_adopt_item(Db *db, ItemId item) {
     if (item_has_template(db, item)) report_adopt(db, checked_body_ref(db, instance_of_item(db, item, NO_TYPES)));
     switch (item_of(db, item)->kind) {
     case ITEM_BINDING:
+        report_adopt(db, binding_type_ref(db, item));
+        if (!item_attribute(db, item, "address")) break;
+        report_adopt(db, binding_device_ref(db, item));
+        report_adopt(db, device_is_exclusive_ref(db, item));
+        break;
     case ITEM_PROPERTY: report_adopt(db, binding_type_ref(db, item)); break;
     case ITEM_STRUCT:
     case ITEM_UNION: adopt_parts(db, item, 0); break;
@@ -42,7 +47,10 @@ void types_adopt_item(Db *db, ItemId item) {
         report_adopt(db, declared_base_ref(db, item));
         adopt_parts(db, item, 0);
         break;
-    case ITEM_REGISTER: report_adopt(db, declared_base_ref(db, item)); break;
+    case ITEM_REGISTER:
+        report_adopt(db, declared_base_ref(db, item));
+        report_adopt(db, register_layout_ref(db, item));
+        break;
     case ITEM_NAMED_TYPE:
         report_adopt(db, declared_base_ref(db, item));
         report_adopt(db, declared_contracts_ref(db, item));
@@ -57,7 +65,7 @@ void types_adopt_item(Db *db, ItemId item) {
         report_adopt(db, declared_interfaces_ref(db, item));
         report_adopt(db, type_interfaces_ref(db, type_declared(db, item, generics_identity(db, item))));
         break;
-    case ITEM_UNIT: report_gap(db, site_of_item(item), "a unit"); break;
+    case ITEM_UNIT: report_adopt(db, declared_unit_ref(db, item)); break;
     case ITEM_EVENT: report_gap(db, site_of_item(item), "an event"); break;
     case ITEM_HARDWARE: report_gap(db, site_of_item(item), "a `hardware` declaration"); break;
     case ITEM_C_ALIAS: report_gap(db, site_of_item(item), "`@cAlias`"); break;

@@ -4,7 +4,8 @@
 #include "queries/types/type.h"
 
 typedef enum {
-    // Any function with a signature (see signature.h), a static, or the initializer of an instance binding.
+    // Any function with a signature (see signature.h), a static, or the initializer of an instance binding. For a
+    // method called on an `@address` binding, `expression` is that binding.
     INSTANCE_ITEM,
     // A required expression or a local static of `item`. Its typed tree is interned under `expression` (see body.h),
     // so its value does not wait for the rest of the body, and survives edits that leave it alone.

@@ -49,7 +49,12 @@ TypeId compute_impl_target(Db *db, ItemId key) {
     Checker checker = checker_for_header(db, key);
     const Node *target = node_child(item_root(db, key), ITEM_PARTS);
     if (!node_present(target) || checker.failed) return (TypeId){0};
-    if (impl_is_for_unit(db, key)) return check_gap(&checker, target, "an impl of a unit")->type;
+    if (impl_is_for_unit(db, key)) {
+        if (!unit_of_impl(db, key).hash)
+            check_error(&checker, target, DIAG_INVALID_UNIT,
+                        "an impl of a unit stands in the module that declares the unit");
+        return (TypeId){0};
+    }
     if (impl_is_pattern(db, key)) return resolve_type(&checker, target);
     if (node_count(node_child(item_root(db, key), ITEM_GENERICS))) {
         return check_error(&checker, target, DIAG_TYPE_ARGUMENTS, "an impl has no generic parameters but its type's")

@@ -69,10 +69,7 @@ Base compute_declared_base(Db *db, ItemId key) {
     checker.defers_extents = true;
     const Node *root = item_root(db, key);
     if (root->kind == ITEM_ENUM) return enum_backing(&checker, root);
-    if (root->kind == ITEM_REGISTER) {
-        check_gap(&checker, node_child(root, ITEM_NAME), "a register type");
-        return (Base){0};
-    }
+    if (root->kind == ITEM_REGISTER) return base_of_width(&checker, node_child(root, ITEM_PARTS + 2));
     if (root->kind != ITEM_NAMED_TYPE) return (Base){0};
     TypeId base = resolve_value_type(&checker, node_child(root, ITEM_PARTS));
     // Following the chain here makes a type that is named over itself a cycle, so that no later walk can loop.

@@ -121,6 +121,10 @@ TypeId compute_declared_part_type(Db *db, PartKey key) {
     checker.defers_extents = true;
     const Node *written = &checker.header.items[part->node];
     if (written->kind != NODE_FIELD && written->kind != NODE_VARIANT) return (TypeId){0};
+    if (item_of(db, key.item)->kind == ITEM_REGISTER) {
+        const RegisterLayout *layout = register_layout(db, key.item);
+        return layout->fields.count ? layout->fields.items[key.index].type : (TypeId){0};
+    }
     const Node *type = node_child(written, 1);
     if (!node_present(type)) return PRIMITIVE(TYPE_VOID);
     if (type->kind == NODE_LIST) {

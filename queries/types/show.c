@@ -3,6 +3,7 @@
 #include "queries/types/body.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
+#include "queries/types/units/units.h"
 
 typedef struct {
     Db *db;
@@ -43,6 +44,11 @@ static void put_item(Printer *printer, ItemId id, TypeList arguments) {
     const Item *item = item_of(db, id);
     const Generics *generics = item_generics(db, id);
     size_t declared = generics->parameters.count < arguments.count ? generics->parameters.count : arguments.count;
+    if (item->kind == ITEM_IMPL && impl_is_for_unit(db, id)) {
+        if (printer->qualified) text_appendf(&printer->out, "%s.", module_spelling(db, module_of_item(db, id)));
+        put(printer, item_spelling(db, id));
+        return;
+    }
     if (item->kind == ITEM_IMPL) {
         TypeId target = type_substitute_lazily(db, *impl_target(db, id), (TypeList){arguments.items, declared});
         if (printer->qualified && item_in_library(db, id) && !impl_owner(db, id).hash) put(printer, "core.");
@@ -96,6 +102,9 @@ static void put_declared(Printer *printer, TypeId id) {
     TypeList arguments = type_arguments(printer->db, id);
     if (type->core == CORE_DYNAMIC_ARRAY) {
         put_dimensions(printer, id);
+    } else if (type->core == CORE_QUANTITY && type_kind(printer->db, type->arguments[1]) == TYPE_CONSTANT) {
+        put_type(printer, type->arguments[0]);
+        text_appendf(&printer->out, "<%s>", unit_show(printer->db, type_unit(printer->db, id)));
     } else if (type->core) {
         put(printer, core_spelling(type->core));
         if (type->count) put_types(printer, "[", arguments, "]");
@@ -197,6 +206,10 @@ static const char *show_instance(Db *db, InstanceId id, bool qualified) {
     const Instance *instance = instance_of(db, id);
     put_item(&printer, instance->item, instance_arguments(db, id));
     if (qualified && is_overloaded(db, instance->item)) put_parameters(&printer, instance->item);
+    if (instance->kind == INSTANCE_ITEM && instance->expression) {
+        put(&printer, "@");
+        put_item(&printer, (ItemId){instance->expression}, NO_TYPES);
+    }
     if (instance->kind == INSTANCE_CONTRACTS) put(&printer, ".contracts");
     if (instance->kind == INSTANCE_REQUIRED) {
         Body body = body_of(db, id);

@@ -35,6 +35,7 @@ static Traits core_traits(CoreType core) {
     case CORE_DECIMAL128: return PLAIN | TRAIT_COMPARABLE | TRAIT_ORDERED | ZERO_DEFAULT;
     case CORE_STRING_VIEW:
     case CORE_ANY: return PLAIN;
+    case CORE_UNIT_DIMENSION:
     case CORE_DURATION:
     case CORE_DATE:
     case CORE_TIME:

@@ -22,7 +22,9 @@ static IrReg convert_integer(Translator *t, const Expr *expr, IrReg value) {
         IrReg is_surrogate = build_within(b, value, integer_of(FIRST_SURROGATE), integer_of(LAST_SURROGATE));
         fail_unless(t, expr, build_is_zero(b, is_surrogate), failure);
     } else if (is_checked(t, expr)) {
-        fail_unless(t, expr, build_fits(b, value, scalar), failure);
+        IrReg fits = expr->index ? build_within(b, value, integer_of(0), integer_mask(expr->index))
+                                 : build_fits(b, value, scalar);
+        fail_unless(t, expr, fits, failure);
     }
     return build_convert(b, scalar, value);
 }
@@ -55,7 +57,7 @@ IrReg translate_convert(Translator *t, const Expr *expr, IrReg into) {
     IrReg mode = expr->count > 1 ? translate_value(t, expr_child(expr, 1), 0) : 0;
     Scalar source = object_scalar(b, from);
     Scalar target = object_scalar(b, to);
-    if (!b->reachable || SAME(from, to)) return into ? object_read(b, to, value, into) : value;
+    if (!b->reachable || (SAME(from, to) && !expr->index)) return into ? object_read(b, to, value, into) : value;
     if (target == SCALAR_BOOL) return build_is_nonzero(b, source ? value : object_coefficient(b, from, value));
     if (scalar_is_integer(source) && scalar_is_integer(target)) return convert_integer(t, expr, value);
     if (is_exact(t, expr, source, target, mode)) return build_convert(b, target, value);

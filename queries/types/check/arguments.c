@@ -131,9 +131,9 @@ static Draft *pass_pack(Checker *checker, const Call *call, size_t first, TypeId
     Drafts values = {0};
     for (size_t i = first; i < call->arguments.count; i++) {
         Draft *value = pass_one(checker, &call->arguments.items[i], type_argument(checker->db, type, i - first), false);
-        PUSH(checker->db, &values, with_index(DRAFT(checker, EXPR_INITIALIZE, value->at, VOID, value), i - first));
+        PUSH(checker->db, &values, value);
     }
-    return draft_of(checker, EXPR_RECORD, call->node, type, values.count, values.items);
+    return draft_record(checker, call->node, type, values.count, values.items);
 }
 
 void pass_arguments(Checker *checker, const Call *call, const Signature *signature, Drafts *values) {

@@ -53,7 +53,22 @@ static bool require_place(Checker *checker, const Draft *target) {
     return false;
 }
 
+static Draft *assign_bits(Checker *checker, const Node *node, Draft *target) {
+    BitField access = *target->bit_field;
+    Drafts prelude = {0};
+    if (access.place && !require_place(checker, access.place)) return check_failed(checker, node);
+    if (access.place && !draft_is_simple_place(access.place)) {
+        PUSH(checker->db, &prelude, make_alias(checker, &access.place));
+        Draft *bits =
+            draft_retype(checker, node, as_value(checker, access.place), type_base(checker->db, access.whole));
+        target = with_bit_field(checker, field_from_bits(checker, node, bits, access.field), target->bit_field);
+    }
+    return with_prelude(checker, prelude,
+                        assign_bit_field(checker, node, access, check_stored(checker, node, target->type, target)));
+}
+
 static Draft *assign_place(Checker *checker, const Node *node, Draft *target) {
+    if (target->bit_field) return assign_bits(checker, node, target);
     if (!require_place(checker, target)) {
         check_meaning(checker, node_child(node, 1), NO_HINT, false);
         return check_failed(checker, node);

@@ -38,7 +38,9 @@ static Body check_function(Checker *checker) {
     activation.ends_in_ok =
         kind != ITEM_FUNCTION && kind != ITEM_GETTER && is_core(checker, activation.result, CORE_RESULT);
     checker->activation = &activation;
-    bool is_method = signature->receiver.hash || (checker_holder(checker).hash && !checker_self_type(checker).hash);
+    ItemId holder = checker_holder(checker);
+    bool is_method =
+        signature->receiver.hash || (holder.hash && !impl_is_for_unit(db, holder) && !checker_self_type(checker).hash);
     if (is_method) declare_self(checker, type_substitute(db, signature->receiver, checker->arguments), LOCAL_PARAMETER);
     FOR_EACH (parameter, signature->parameters) {
         declare_parameter(checker, &checker->header.items[parameter->node],
@@ -61,8 +63,9 @@ static Body check_binding(Checker *checker) {
     bool is_typed = !is_expression && node_present(node_child(root, ITEM_PARTS));
     TypeId type = is_typed ? *binding_type(db, checker->item) : NO_HINT;
     checker->is_required = is_expression || binding_is_static(db, checker->item);
-    Draft *value = item_attribute(db, checker->item, "address")
-                       ? check_gap(checker, root, "`@address`")
+    // A device has no value, and nothing names this stand-in for one.
+    Draft *value = is_typed && item_attribute(db, checker->item, "address")
+                       ? draft_leaf(checker, EXPR_DEFAULT, root, binding_device(db, checker->item)->type)
                        : check_initializer(checker, root, initializer, &type, is_typed);
     // What cannot be copied can still be printed, through a reference.
     if (is_expression && value->kind == EXPR_COPY && !type_has(db, type, TRAIT_COPYABLE)) {
@@ -94,6 +97,7 @@ Body compute_checked_body(Db *db, InstanceId key) {
         checker.body = tree->tree;
         checker.failed |= tree->has_errors;
         checker.arguments = instance_arguments(db, key);
+        checker.device = (ItemId){instance->expression};
         NodeKind kind = item_of(db, instance->item)->kind;
         body = kind == ITEM_BINDING || kind == ITEM_EXPRESSION ? check_binding(&checker) : check_function(&checker);
     }

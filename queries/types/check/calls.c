@@ -80,7 +80,7 @@ static TypeId agreed_parameter(Checker *checker, const Call *call, size_t index)
 static Draft *call_function(Checker *checker, Call *call) {
     Db *db = checker->db;
     if (!check_arguments(checker, call, agreed_parameter)) return check_failed(checker, call->node);
-    InstanceId callee = resolve_overload(checker, call);
+    InstanceId callee = bind_to_device(checker, resolve_overload(checker, call), &call->receiver);
     if (!callee.hash) return check_failed(checker, call->node);
     ItemId item = instance_of(db, callee)->item;
     const Signature *declared = item_signature(db, item);
@@ -207,6 +207,7 @@ Draft *check_call(Checker *checker, const Node *node, TypeId hint) {
     case MEANING_TYPE: return check_conversion(checker, node, callee.type);
     case MEANING_VARIANT: return check_variant(checker, node, callee, hint);
     case MEANING_BUILTIN:
+        if (callee.value) return check_register_call(checker, node, callee.value, callee.word);
         if (symbol_is(callee.word, "len")) return check_len(checker, node);
         if (symbol_is(callee.word, "fill")) return check_fill(checker, node, hint);
         return check_variant(checker, node, builtin_variant(checker, callee.word), hint);

@@ -56,6 +56,7 @@ struct Checker {
     TypeList arguments;   // for a function with a pack, which is checked for each instance
     const Checker *outer; // of a required expression: the code around it
     Iota iota;
+    ItemId device; // the `@address` binding that a method is checked for, which is then its `self`
 
     bool in_library;
     bool is_required;
@@ -63,6 +64,7 @@ struct Checker {
     bool in_unsafe;
     bool may_name_pack;
     bool names_pack;
+    bool reads_bit_fields;
     bool failed;
     bool met_error_type; // in this statement, so an expected type may be missing through no fault of the code
 
@@ -112,7 +114,7 @@ typedef enum {
     MEANING_MODULE,
     MEANING_FUNCTIONS,
     MEANING_VARIANT, // `index` of `type`, or of the generic union `item`
-    MEANING_BUILTIN, // `word`: Some, None, Ok, Err, len or fill
+    MEANING_BUILTIN, // `word`: Some, None, Ok, Err, len or fill; or, with a `value`, a reserved member of that register
 } MeaningKind;
 
 typedef struct {
@@ -380,3 +382,5 @@ uint32_t declare_parameter(Checker *checker, const Node *name, TypeId type);
 
 // contract_test.c
 Body check_contract_test(Checker *checker);
+
+#include "queries/types/check/measures.h"

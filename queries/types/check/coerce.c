@@ -66,6 +66,7 @@ static Step find_step(Db *db, TypeId source, TypeId target, bool is_argument) {
 
 Rank conversion_rank(Checker *checker, TypeId source, TypeId target, bool is_argument) {
     if (SAME(source, target)) return RANK_EXACT;
+    if (unit_converts_implicitly(checker->db, source, target)) return RANK_CONVERTED;
     switch (find_step(checker->db, source, target, is_argument)) {
     case STEP_KEEP: return RANK_EXACT;
     case STEP_REBORROW:
@@ -154,6 +155,8 @@ Draft *coerce(Checker *checker, Draft *operand, TypeId target, bool is_argument)
     case STEP_WEAKEN: return DRAFT(checker, EXPR_RETYPE, at, target, as_value(checker, operand));
     case STEP_NONE: break;
     }
+    Draft *quantity = coerce_quantity(checker, operand, target);
+    if (quantity) return quantity;
     if (checker->attempt && is_carrier(checker, operand->type) && operand->kind != EXPR_UNWRAP &&
         find_step(checker->db, type_argument(checker->db, operand->type, 0), target, is_argument) != STEP_NONE) {
         return coerce(checker, unwrap(checker, operand), target, is_argument);

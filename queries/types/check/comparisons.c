@@ -43,6 +43,10 @@ Draft *compare(Checker *checker, const Node *at, Operator op, Draft *left, Draft
         report_help(checker->db, "write `pointer is null`");
         return failed;
     }
+    if (!SAME(left->type, right->type) && is_core(checker, left->type, CORE_QUANTITY) &&
+        is_core(checker, right->type, CORE_QUANTITY)) {
+        right = coerce(checker, right, left->type, false);
+    }
     left = as_compared(checker, left);
     right = as_compared(checker, right);
     if (!require_same(checker, at, left, right) || !require_trait(checker, at, left->type, op > OP_NOT_EQUAL))

@@ -64,19 +64,13 @@ static Draft *float_constant(Checker *checker, Number number, TypeId type) {
     }
     double value = is_narrow ? strtof(digits, NULL) : strtod(digits, NULL);
     if (isinf(value)) return does_not_fit(checker, number, type, "it is beyond the largest finite value");
-    if (number.negated) value = -value;
-    float narrow = (float)value;
-    Draft *constant = draft_leaf(checker, EXPR_FLOAT, number.at, type);
-    memcpy(&constant->bits, is_narrow ? (void *)&narrow : (void *)&value, is_narrow ? sizeof narrow : sizeof value);
-    return constant;
+    return draft_float(checker, number.at, type, number.negated ? -value : value);
 }
 
 Draft *decimal_constant(Checker *checker, const Node *at, TypeId type, Integer coefficient, int64_t scale) {
     Draft *parts[] = {draft_integer(checker, at, type_part(checker->db, type, 0), coefficient),
                       draft_integer(checker, at, type_part(checker->db, type, 1), integer_of(scale))};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        parts[i] = with_index(DRAFT(checker, EXPR_INITIALIZE, at, VOID, parts[i]), i);
-    return draft_of(checker, EXPR_RECORD, at, type, COUNT_OF(parts), parts);
+    return draft_record(checker, at, type, COUNT_OF(parts), parts);
 }
 
 // The digits of a number without its point and leading zeros, and the scale at which they were written.
@@ -98,6 +92,13 @@ static Text split_decimal(Db *db, Number number, int64_t *scale) {
     long long limit = 1LL << HUGE_EXPONENT;
     *scale -= exponent > limit ? limit : exponent < -limit ? -limit : exponent;
     return text_finish(&digits);
+}
+
+Ratio literal_ratio(Checker *checker, const Node *literal) {
+    int64_t scale = 0;
+    Text digits = split_decimal(checker->db,
+                                (Number){.literal = literal, .spelling = db_text(checker->db, literal->text)}, &scale);
+    return ratio_of_decimal(integer_parse(digits), scale);
 }
 
 // It keeps its written scale if it can, and otherwise takes the nearest at which it is exact.
@@ -137,11 +138,7 @@ static Draft *unflagged_constant(Checker *checker, const Node *node, TypeId type
     switch (node->kind) {
     case NODE_TRUE:
     case NODE_FALSE: return draft_integer(checker, node, type, integer_of(node->kind == NODE_TRUE));
-    case NODE_STRING: {
-        Draft *text = draft_leaf(checker, EXPR_STRING, node, type);
-        text->text = node->text;
-        return text;
-    }
+    case NODE_STRING: return draft_string(checker, node, node->text);
     case NODE_CHARACTER: {
         Text text = db_text(checker->db, node->text);
         utf8proc_int32_t scalar = 0;

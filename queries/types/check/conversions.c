@@ -14,10 +14,6 @@ static bool converts_as_number(Db *db, TypeId source, TypeId target) {
     return from != NUMBER_NONE && (to != NUMBER_NONE || target.hash == TYPE_BOOL);
 }
 
-static Draft *retype(Checker *checker, const Node *at, Draft *value, TypeId type) {
-    return SAME(value->type, type) ? value : DRAFT(checker, EXPR_RETYPE, at, type, value);
-}
-
 static bool scalar_holds(Scalar outer, Scalar inner) {
     return integer_fits(integer_min(inner), outer) && integer_fits(integer_max(inner), outer);
 }
@@ -66,9 +62,9 @@ static Draft *from_enum(Checker *checker, const Node *node, Draft *value, TypeId
     Db *db = checker->db;
     TypeId backing = type_base(db, value->type);
     if (is_core(checker, backing, CORE_STRING))
-        return SAME(backing, target) ? retype(checker, node, value, target) : NULL;
+        return SAME(backing, target) ? draft_retype(checker, node, value, target) : NULL;
     if (!number_is_integer(type_number_class(db, target))) return backing.hash ? NULL : check_failed(checker, node);
-    Draft *converted = DRAFT(checker, EXPR_CONVERT, node, target, retype(checker, node, value, backing), NULL);
+    Draft *converted = DRAFT(checker, EXPR_CONVERT, node, target, draft_retype(checker, node, value, backing), NULL);
     if (enum_fits(checker, value, target)) return with_flags(converted, EXPR_TRUSTED);
     Attempt *outer = checker->attempt;
     Attempt attempt = {0};
@@ -92,7 +88,7 @@ static Draft *to_enum(Checker *checker, const Node *node, Draft *value, TypeId t
 static Draft *from_pointer(Checker *checker, const Node *node, Draft *value, TypeId target) {
     if (type_kind(checker->db, target) != TYPE_POINTER && !SAME(target, UINT)) return NULL;
     require_unsafe(checker, node, "converting a raw pointer");
-    if (!SAME(target, UINT)) return retype(checker, node, value, target);
+    if (!SAME(target, UINT)) return draft_retype(checker, node, value, target);
     return call_instance(checker, node, instance_of_core(checker->db, "_Cast", TYPES(UINT, value->type)),
                          DRAFTS(value));
 }
@@ -112,6 +108,9 @@ static Draft *convert(Checker *checker, const Node *node, Draft *value, TypeId t
         return check_error(checker, node_child(node, 2), DIAG_INVALID_CONVERSION,
                            "only a conversion between numbers takes a rounding mode");
     if (SAME(value->type, target)) return value;
+    if (type_kind(db, value->type) == TYPE_REGISTER || type_kind(db, target) == TYPE_REGISTER) {
+        return convert_register(checker, node, value, target);
+    }
     if (type_kind(db, value->type) == TYPE_ENUM) return from_enum(checker, node, value, target);
     if (type_kind(db, target) == TYPE_ENUM) return to_enum(checker, node, value, target);
     if (type_kind(db, value->type) == TYPE_POINTER) return from_pointer(checker, node, value, target);
@@ -126,7 +125,7 @@ static TypeId operand_hint(Checker *checker, const Node *node, TypeId underlying
     const Node *operand = node_child(node, 1);
     if (!literal_class(checker, operand) || node_count(node) == 3)
         return operand->kind == NODE_ARRAY ? underlying : NO_HINT;
-    return type_kind(checker->db, underlying) == TYPE_ENUM ? type_base(checker->db, underlying) : underlying;
+    return type_representation(checker->db, underlying);
 }
 
 Draft *check_conversion(Checker *checker, const Node *node, TypeId target) {
@@ -144,7 +143,11 @@ Draft *check_conversion(Checker *checker, const Node *node, TypeId target) {
         as_value(checker, check_operand(checker, node_child(node, 1), operand_hint(checker, node, underlying)));
     if (draft_failed(value) || !underlying.hash) return check_failed(checker, node);
     if (SAME(value->type, target) && node_count(node) == 2) return value;
-    Draft *converted = convert(checker, node, as_underlying(checker, value), underlying, target);
+    bool has_unit = type_unit(db, value->type).hash || type_unit(db, target).hash;
+    Draft *converted = has_unit ? convert_quantity(checker, node, value, target) : NULL;
+    if (converted) return converted;
+    if (!has_unit || !type_number_class(db, target))
+        converted = convert(checker, node, as_underlying(checker, value), underlying, target);
     if (!converted) {
         Draft *failed = check_error(checker, node, DIAG_INVALID_CONVERSION, "`%s` does not convert to `%s`",
                                     show(checker, value->type), show(checker, target));
@@ -169,6 +172,7 @@ Draft *check_truncation(Checker *checker, const Node *node) {
     unsigned bits = check_width(checker, node_child(node_child(node, 0), 0));
     Draft *value = as_value(checker, check_operand(checker, node_child(node, 1), NO_HINT));
     if (!bits || draft_failed(value)) return check_failed(checker, node);
+    if (is_core(checker, value->type, CORE_QUANTITY)) value = as_underlying(checker, value);
     TypeKind kind = type_kind(db, value->type);
     bool is_library_integer = kind == TYPE_PARAMETER && number_is_integer(type_number_class(db, value->type));
     if (!is_library_integer && (kind < TYPE_INT8 || kind > TYPE_CHAR)) {

@@ -43,6 +43,24 @@ Draft *draft_integer(Checker *checker, const Node *at, TypeId type, Integer valu
     return draft;
 }
 
+Draft *draft_float(Checker *checker, const Node *at, TypeId type, double value) {
+    bool is_narrow = type_scalar(checker->db, type) == SCALAR_F32;
+    float narrow = is_narrow ? (float)value : 0;
+    Draft *constant = draft_leaf(checker, EXPR_FLOAT, at, type);
+    memcpy(&constant->bits, is_narrow ? (void *)&narrow : (void *)&value, is_narrow ? sizeof narrow : sizeof value);
+    return constant;
+}
+
+Draft *draft_string(Checker *checker, const Node *at, Symbol text) {
+    Draft *constant = draft_leaf(checker, EXPR_STRING, at, type_core(checker->db, CORE_STRING, NO_TYPES));
+    constant->text = text;
+    return constant;
+}
+
+Draft *draft_retype(Checker *checker, const Node *at, Draft *value, TypeId type) {
+    return SAME(value->type, type) ? value : DRAFT(checker, EXPR_RETYPE, at, type, value);
+}
+
 Draft *draft_borrow(Checker *checker, Draft *place, bool is_mutable) {
     TypeId type = type_reference(checker->db, place->type, is_mutable);
     return with_flags(DRAFT(checker, EXPR_BORROW, place->at, type, place), is_mutable ? EXPR_MUTABLE : 0);
@@ -59,6 +77,13 @@ Draft *draft_field(Checker *checker, const Node *at, Draft *place, size_t index)
 
 Draft *draft_variant(Checker *checker, const Node *at, TypeId type, size_t index, Draft *payload) {
     return with_index(DRAFT(checker, EXPR_VARIANT, at, type, payload), index);
+}
+
+Draft *draft_record(Checker *checker, const Node *at, TypeId type, size_t count, Draft *const *values) {
+    Draft *record = draft_of(checker, EXPR_RECORD, at, type, count, values);
+    for (size_t i = 0; i < count; i++)
+        record->children[i] = with_index(DRAFT(checker, EXPR_INITIALIZE, at, VOID, values[i]), i);
+    return record;
 }
 
 Draft *draft_not(Checker *checker, Draft *condition) {
@@ -112,6 +137,7 @@ static Expr *pack(const Checker *checker, const Draft *draft, Expr *slot, Expr *
 
 Body draft_seal(Checker *checker, const Draft *root) {
     Body body = {.item = checker->item};
+    if (checker->reads_bit_fields) check_bit_field_reads(checker, root);
     if (checker->failed) return body;
     size_t count = count_nodes(root);
     Expr *nodes = ARENA_NEW(db_scratch(checker->db), Expr, count);

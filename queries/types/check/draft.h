@@ -5,6 +5,7 @@
 
 typedef struct Checker Checker;
 typedef struct Draft Draft;
+typedef struct BitField BitField;
 
 // The fields are those of Expr.
 struct Draft {
@@ -23,6 +24,7 @@ struct Draft {
     };
     size_t count;
     Draft **children;
+    const BitField *bit_field; // if it reads a register's field or a device
 };
 
 typedef Array(Draft *) Drafts;
@@ -81,10 +83,16 @@ Draft *draft_move(Checker *checker, const Node *at, Draft *operand);
 Draft *draft_local(Checker *checker, const Node *at, uint32_t local);
 Draft *draft_let(Checker *checker, const Node *at, uint32_t local, Draft *value);
 Draft *draft_integer(Checker *checker, const Node *at, TypeId type, Integer value);
+Draft *draft_float(Checker *checker, const Node *at, TypeId type, double value);
+Draft *draft_string(Checker *checker, const Node *at, Symbol text);
+// The value itself if it has that type already.
+Draft *draft_retype(Checker *checker, const Node *at, Draft *value, TypeId type);
 Draft *draft_borrow(Checker *checker, Draft *place, bool is_mutable);
 Draft *draft_dereference(Checker *checker, const Node *at, Draft *reference);
 Draft *draft_field(Checker *checker, const Node *at, Draft *place, size_t index);
 Draft *draft_variant(Checker *checker, const Node *at, TypeId type, size_t index, Draft *payload);
+// From a value for each field, in order.
+Draft *draft_record(Checker *checker, const Node *at, TypeId type, size_t count, Draft *const *values);
 Draft *draft_not(Checker *checker, Draft *condition);
 // Either may be NULL, for "true".
 Draft *draft_and(Checker *checker, Draft *left, Draft *right);

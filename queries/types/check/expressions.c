@@ -91,8 +91,8 @@ Meaning check_meaning(Checker *checker, const Node *node, TypeId hint, bool want
     case NODE_INDEX: return index_meaning(checker, node, wants_type);
     case NODE_FUNCTION_TYPE:
     case NODE_BITS:
-    case NODE_C_NAME:
-    case NODE_WITH_UNIT: return type_form_meaning(checker, node);
+    case NODE_C_NAME: return type_form_meaning(checker, node);
+    case NODE_WITH_UNIT: return unit_form_meaning(checker, node, hint);
     default: break;
     }
     if (node->kind == NODE_REF && wants_type) return type_form_meaning(checker, node);

@@ -12,7 +12,9 @@ Draft *whole_slice(Checker *checker, Draft *place, bool is_mutable) {
 
 static Draft *check_position(Checker *checker, const Node *node) {
     Draft *position = as_value(checker, check_operand(checker, node, NO_HINT));
-    if (draft_failed(position) || number_is_integer(type_number_class(checker->db, position->type))) return position;
+    bool is_count = number_is_integer(type_number_class(checker->db, position->type)) &&
+                    !type_unit(checker->db, position->type).hash;
+    if (draft_failed(position) || is_count) return position;
     return check_error(checker, node, DIAG_INVALID_INDEX, "an index is an integer, not `%s`",
                        show(checker, position->type));
 }

@@ -48,11 +48,11 @@ Draft *call_accessor(Checker *checker, const Node *at, PropertyUse use, Draft *a
     if (type_kind(db, signature->receiver) == TYPE_POINTER) {
         require_unsafe(checker, at, "this property of a raw pointer");
     }
+    InstanceId callee = bind_to_device(checker, instance_of_item(db, accessor, use.property.arguments), &use.receiver);
     Drafts values = {0};
     if (use.receiver) PUSH(db, &values, pass_receiver(checker, use.receiver, signature, use.property.arguments));
     if (assigned) PUSH(db, &values, assigned);
-    return call_instance(checker, at, instance_of_item(db, accessor, use.property.arguments), values.count,
-                         values.items);
+    return call_instance(checker, at, callee, values.count, values.items);
 }
 
 static Meaning members_meaning(Checker *checker, const Node *at, const Node *name, Members members, Draft *receiver,
@@ -127,7 +127,12 @@ static bool find_value_member(Checker *checker, const Node *at, Draft *place, co
             means_value(is_accessible ? draft_field(checker, at, place, (size_t)field) : check_failed(checker, at));
         return true;
     }
-    Draft *built_in = builtin_value_member(checker, at, place, name->text);
+    if (kind == TYPE_REGISTER && is_register_word(name->text)) {
+        *meaning = (Meaning){.kind = MEANING_BUILTIN, .word = name->text, .value = place};
+        return true;
+    }
+    Draft *built_in = kind == TYPE_REGISTER ? register_member(checker, at, place, name->text) : NULL;
+    if (!built_in) built_in = builtin_value_member(checker, at, place, name->text);
     if (built_in) {
         *meaning = means_value(built_in);
         return true;
@@ -169,7 +174,7 @@ Meaning value_member(Checker *checker, const Node *at, Draft *subject, const Nod
     Members universal = named_members(db, members_find(db, place->type, name->text, true), false);
     if (universal.count && place->type.hash != TYPE_VOID)
         return members_meaning(checker, at, name, universal, place, assigned);
-    if (type_kind(db, place->type) == TYPE_REGISTER) return means_value(check_failed(checker, at));
+
     return report_no_member(checker, place->type, name, false);
 }
 
@@ -225,6 +230,8 @@ Meaning check_member(Checker *checker, const Node *node, bool wants_type, Proper
     const Node *written = node_child(node, 0);
     const Node *name = node_child(node, 1);
     if (name->kind != NODE_NAME) return means_value(check_failed(checker, node));
+    if (written->kind == NODE_WITH_UNIT && !node_present(node_child(written, 0)) && !symbol_is(name->text, "SizeOf"))
+        return unit_member(checker, node);
     bool is_type_form =
         written->kind == NODE_REF && written->flags & NODE_PARENTHESIZED && symbol_is(name->text, "SizeOf");
     Meaning subject = check_meaning(checker, written, NO_HINT,
@@ -251,6 +258,7 @@ bool is_bare_member(Checker *checker, const Node *name) {
         return members_find(db, checker_self_type(checker), name->text, false).count != 0;
     }
     ItemId owner = impl_owner(db, impl);
+    if (owner.hash && item_of(db, owner)->kind == ITEM_REGISTER && is_register_word(name->text)) return true;
     bool has_fields =
         owner.hash && item_of(db, owner)->kind != ITEM_ENUM && type_kind(db, checker_self_type(checker)) != TYPE_UNION;
     return has_fields && shape_find(type_shape(db, (PartKey){.item = owner}), name->text) >= 0;

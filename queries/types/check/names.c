@@ -52,6 +52,7 @@ static Draft *find_local(Checker *checker, const Node *at, Symbol name) {
 }
 
 Draft *check_self(Checker *checker, const Node *at) {
+    if (checker->device.hash) return check_device(checker, at, checker->device);
     Draft *self = find_local(checker, at, db_symbol(checker->db, TEXT("self")));
     if (!self) {
         const char *why =
@@ -82,6 +83,7 @@ Meaning item_meaning(Checker *checker, const Node *at, Member member) {
     }
     if (item_of(db, member.item)->kind != ITEM_BINDING)
         return means_value(check_gap(checker, at, "using this declaration"));
+    if (item_attribute(db, member.item, "address")) return means_value(check_device(checker, at, member.item));
     TypeId type = type_substitute(db, *binding_type(db, member.item), member.arguments);
     Draft *place = draft_leaf(checker, EXPR_STATIC, at, type);
     place->instance = instance_of_item(db, member.item, member.arguments);

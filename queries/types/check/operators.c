@@ -4,17 +4,24 @@
 Draft *check_beside(Checker *checker, const Node *node, TypeId other) {
     LiteralClass class = literal_class(checker, node);
     bool is_named = type_kind(checker->db, other) == TYPE_NAMED;
+    if (is_quantity_literal(node) && type_has_contracts(checker->db, other)) {
+        Draft *quantity = check_operand(checker, node, type_underlying(checker->db, other));
+        bool suits =
+            !draft_failed(quantity) && SAME(type_unit(checker->db, quantity->type), type_unit(checker->db, other));
+        return suits ? draft_retype(checker, node, quantity, other) : quantity;
+    }
     if (!is_named || class == LITERAL_NONE || class == LITERAL_CONSTRUCTED || !literal_suits(checker, node, other)) {
         return check_operand(checker, node, other);
     }
     // An operand is no value of the named type, so its contracts do not apply: `level + 1` is fine for `range 10..20`.
     Draft *value = check_operand(checker, node, type_underlying(checker->db, other));
-    return draft_failed(value) ? value : DRAFT(checker, EXPR_RETYPE, node, other, value);
+    return draft_failed(value) ? value : with_flags(DRAFT(checker, EXPR_RETYPE, node, other, value), EXPR_IMPLICIT);
 }
 
 void check_pair(Checker *checker, const Node *left, const Node *right, TypeId hint, Draft *pair[2]) {
     bool left_is_literal = literal_class(checker, left) != LITERAL_NONE;
-    if (left_is_literal && literal_class(checker, right) == LITERAL_NONE) {
+    if ((left_is_literal || (is_quantity_literal(left) && !is_quantity_literal(right))) &&
+        literal_class(checker, right) == LITERAL_NONE) {
         pair[1] =
             check_operand(checker, right,
                           literal_class(checker, left) == LITERAL_CONSTRUCTED ? literal_default(checker, left) : hint);
@@ -63,16 +70,22 @@ static Draft *arithmetic(Checker *checker, const Node *at, Operator op, Draft *l
             report_help(db, "`==` binds tighter than `%s`: add parentheses", operator_spelling(op));
         return failed;
     }
-    if (!is_shift && !SAME(left->type, right->type)) {
+    TypeId type = left->type;
+    if (!on_bits && (type_unit(db, left->type).hash || type_unit(db, right->type).hash)) {
+        Draft *pair[] = {left, right};
+        type = quantity_result(checker, at, op, pair);
+        left = pair[0];
+        right = pair[1];
+    } else if (!is_shift && !SAME(left->type, right->type)) {
         Draft *failed = check_error(checker, at, DIAG_TYPE_MISMATCH, "the operands of `%s` are `%s` and `%s`",
                                     operator_spelling(op), show(checker, left->type), show(checker, right->type));
         report_help(db, "both must have one type, and nothing is promoted: convert one, as in `%s(...)`",
                     show(checker, left->type));
         return failed;
     }
-    return checked(checker, with_op(DRAFT(checker, EXPR_ARITHMETIC, at, left->type, as_value(checker, left),
-                                          as_value(checker, right)),
-                                    op));
+    return checked(
+        checker,
+        with_op(DRAFT(checker, EXPR_ARITHMETIC, at, type, as_value(checker, left), as_value(checker, right)), op));
 }
 
 Draft *check_arithmetic(Checker *checker, const Node *at, Operator op, Draft *left, const Node *right) {

@@ -136,8 +136,9 @@ Draft *check_literal(Checker *checker, const Node *node, TypeId hint) {
     if (meaning.kind == MEANING_GENERIC)
         return check_error(checker, written, DIAG_TYPE_ARGUMENTS, "%s needs its arguments",
                            describe_meaning(checker, meaning));
+    if (meaning.kind == MEANING_TYPE && type_kind(db, meaning.type) == TYPE_REGISTER)
+        return check_register_literal(checker, node, meaning.type);
     if (meaning.kind != MEANING_TYPE || type_kind(db, meaning.type) != TYPE_STRUCT) {
-        if (type_kind(db, meaning.type) == TYPE_REGISTER) return check_failed(checker, node);
         return check_error(checker, written, DIAG_INVALID_LITERAL,
                            "expected a struct or a variant before `{`, found %s", describe_meaning(checker, meaning));
     }

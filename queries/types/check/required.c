@@ -31,7 +31,7 @@ static InstanceId required_integer(Checker *checker, const Node *node, Requireme
     InstanceId instance = check_required(checker, node, NO_HINT, requirement);
     if (!instance.hash) return instance;
     TypeId type = body_of(checker->db, instance).result;
-    if (number_is_integer(type_number_class(checker->db, type))) return instance;
+    if (number_is_integer(type_number_class(checker->db, type)) && !type_unit(checker->db, type).hash) return instance;
     check_error(checker, node, DIAG_TYPE_MISMATCH, "expected an integer, found `%s`", show(checker, type));
     return (InstanceId){0};
 }

@@ -245,7 +245,6 @@ Meaning type_form_meaning(Checker *checker, const Node *node) {
     case NODE_BITS:
         return means_value(check_error(checker, node, DIAG_INVALID_TYPE,
                                        "`bit` is a layout form for registers and enums, not a type"));
-    case NODE_C_NAME: return means_value(check_gap(checker, node, "a C type"));
-    default: return means_value(check_gap(checker, node, "a unit"));
+    default: return means_value(check_gap(checker, node, "a C type"));
     }
 }
