@@ -8,6 +8,7 @@
 #include "queries/layout/modifiers.h"
 #include "queries/ownership/checks.h"
 #include "queries/plan/plan.h"
+#include "queries/proofs/checks.h"
 #include "queries/report/findings.h"
 #include "queries/resolve/names.h"
 #include "queries/source/items.h"

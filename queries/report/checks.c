@@ -2,6 +2,7 @@
 #include "queries/declarations/declarations.h"
 #include "queries/layout/modifiers.h"
 #include "queries/ownership/ownership.h"
+#include "queries/proofs/proofs.h"
 #include "queries/report/uses.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
@@ -25,6 +26,7 @@ static void scan_body(UseScan *scan, InstanceId instance) {
     }
     uses_in_body(scan, &body);
     layout_check_borrows(scan->db, &body, scan->arguments);
+    proofs_adopt_definition(scan->db, instance);
     ownership_adopt_definition(scan->db, instance_definition(scan->db, instance));
     ownership_adopt_instance(scan->db, instance);
 }

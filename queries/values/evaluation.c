@@ -11,6 +11,9 @@
 // What evaluation_call makes up. No interned id is this small.
 enum { MADE_CALLER = 1, MADE_RECEIVER };
 
+// The user's budgets are for what the user requires. These are for what the compiler asks by itself.
+static const uint64_t OWN_BUDGETS[BUDGET_COUNT] = {100000000, 1000, 64 << 20, 64 << 20};
+
 typedef struct {
     Db *db;
     CteHost callbacks;
@@ -103,7 +106,9 @@ static Evaluation *create_evaluation(Host *host, const uint64_t budgets[BUDGET_C
 
 Outcome evaluation_run(Db *db, InstanceId instance, TypeId type, bool keep) {
     uint64_t budgets[BUDGET_COUNT];
-    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) budgets[budget] = *plan_budget(db, budget);
+    bool is_own = value_requirement(db, instance) == REQUIRED_QUIETLY;
+    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++)
+        budgets[budget] = is_own ? OWN_BUDGETS[budget] : *plan_budget(db, budget);
     Host *host = create_host(db);
     if (keep) host->kept_type = type;
     host->outcome.result = cte_evaluate(create_evaluation(host, budgets), instance, type);
@@ -143,15 +148,13 @@ static IrFunction make_caller(Db *db, InstanceId method, TypeId receiver) {
 }
 
 Outcome evaluation_call(Db *db, InstanceId method, TypeId receiver, const void *bytes) {
-    // The user's budgets are for the user's code.
-    static const uint64_t BUDGETS[BUDGET_COUNT] = {100000000, 1000, 64 << 20, 64 << 20};
     Host *host = create_host(db);
     ValueObject object = {OBJECT_RESULT, receiver, 0, evaluator_layout(db, receiver)->size};
     host->receiver = (Value){receiver, {bytes, object.size}, {&object, 1}, {0}};
     host->caller = make_caller(db, method, receiver);
     TypeId result = item_signature(db, instance_of(db, method)->item)->result;
     result = type_substitute(db, result, instance_arguments(db, method));
-    host->outcome.result = cte_evaluate(create_evaluation(host, BUDGETS), (InstanceId){MADE_CALLER}, result);
+    host->outcome.result = cte_evaluate(create_evaluation(host, OWN_BUDGETS), (InstanceId){MADE_CALLER}, result);
     return host->outcome;
 }
 

@@ -1,4 +1,5 @@
 // Why a value is required, and what is then asked of it.
+#include "queries/proofs/proofs.h"
 #include "queries/report/report.h"
 #include "queries/values/materialize.h"
 
@@ -55,7 +56,7 @@ const char *value_role(Db *db, InstanceId instance) {
 
 void values_adopt_required(Db *db, InstanceId instance) {
     if (!instance.hash) return;
-
+    proofs_adopt_definition(db, instance);
     if (instance_is_generic(db, instance)) return;
     report_adopt(db, static_value_ref(db, instance));
     Requirement requirement = value_requirement(db, instance);
