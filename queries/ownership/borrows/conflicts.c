@@ -50,7 +50,7 @@ static const char *describe_access(const Checker *self, Access access) {
         return db_format(db, "borrow %s as mutable", name);
     case ACCESS_MOVE: return db_format(db, "move %s", name);
     case ACCESS_REPLACE:
-    case ACCESS_RESET: return db_format(db, event->kind == EVENT_WRITE ? "assign to %s" : "end %s", name);
+    case ACCESS_RESET: return db_format(db, event->kind == EVENT_WRITE ? "assign to %s" : "discard %s", name);
     }
     return name;
 }

@@ -105,7 +105,7 @@ static void require_unpinned(Availability *self, const Event *event) {
         if (fact->kind != NOTE_PINNED || !places_overlap(self->places, fact->cell, event->place)) continue;
         if (!may_report(self, event)) return;
         report(self->db, DIAG_NEEDED_BY_DEFER, site_of(self, event), "cannot %s %s, which a `defer` still needs",
-               event->kind == EVENT_MOVE ? "move" : "end", graph_show(self->graph, event));
+               event->kind == EVENT_MOVE ? "move" : "discard", graph_show(self->graph, event));
         report_related(self->db, site_of(self, fact->cause), "the deferred block uses it here");
     }
 }
@@ -232,13 +232,15 @@ static bool step(void *context, Facts *state, const Event *event, bool is_settle
     case EVENT_PIN: add(self, NOTE_PINNED, event->place, event); break;
     case EVENT_ASSUME: return step_assume(self, event);
     case EVENT_UNMATCHED: step_unmatched(self, event); break;
+    case EVENT_END:
+        if (event->flags & EVENT_IS_FINAL) FACTS_REMOVE(fact, state, fact->kind == NOTE_PINNED);
+        break;
     case EVENT_EXIT: step_exit(self); break;
     case EVENT_ENTER:
     case EVENT_PASS:
     case EVENT_KEEP:
     case EVENT_SEAL:
     case EVENT_CALL:
-    case EVENT_END:
     case EVENT_RETURN: break;
     }
     return true;

@@ -260,14 +260,22 @@ static void build_arm(Builder *builder, const Expr *arm, PlaceId into, PlaceId o
     uint32_t mark = flow_mark(builder);
     require(builder, expr_child(arm, 0), next);
     if (tests_for_error(expr_child(arm, 0))) flow_assume(builder, arm, offered, ASSUME_AVAILABLE);
+    // The guard sees a payload that will be moved where it is, and must leave it there.
+    const Expr *guard = expr_child(arm, 1);
+    PlaceId loan = expr_present(guard) ? flow_holder(builder, guard) : 0;
     FOR_OPERANDS (let, arm, 3) {
         const Expr *source = pending_source(builder, let);
-        if (source)
-            flow_bind(builder, let->index, flow_place(builder, source));
-        else
-            flow_value(builder, let, 0);
+        if (!source) flow_value(builder, let, 0);
+        if (!source || !loan) continue;
+        PlaceId payload = flow_place(builder, source);
+        flow_bind(builder, let->index, payload);
+        flow_emit(builder, (Event){EVENT_BORROW, LOAN_SHARED, .place = payload, .other = loan,
+                                   .expr = expr_child(let, 0), .subject = source});
     }
-    if (expr_present(expr_child(arm, 1))) require(builder, expr_child(arm, 1), next);
+    if (loan) {
+        require(builder, guard, next);
+        flow_emit(builder, (Event){EVENT_KEEP, .place = loan, .expr = expr_child(arm, 2)});
+    }
     FOR_OPERANDS (let, arm, 3) {
         if (pending_source(builder, let)) flow_value(builder, let, 0);
     }

@@ -7,6 +7,8 @@ typedef struct {
 
 typedef struct {
     Array(Mention) mentions;
+    // The blocks at whose ends it is live, as the ranks at which that starts and stops being so.
+    Indexes changes;
     bool is_solved;
 } History;
 
@@ -15,7 +17,7 @@ struct Liveness {
     Arena *arena;
     History *histories;
     size_t count;
-    Map live_out; // by variable and block
+    uint32_t *stamps; // by rank: one more than the last variable that was found live at the block's end
     Indexes work;
 };
 
@@ -30,6 +32,7 @@ Liveness *liveness_create(const Graph *graph) {
     Liveness *liveness = ARENA_NEW(arena, Liveness, 1);
     *liveness = (Liveness){.graph = graph, .arena = arena, .count = graph->variables.count};
     liveness->histories = ARENA_NEW(arena, History, liveness->count);
+    liveness->stamps = ARENA_NEW(arena, uint32_t, graph->order.count + 1);
     for (uint32_t index = 0; index < graph->events.count; index++) {
         const Event *event = &graph->events.items[index];
         bool replaces = event->kind == EVENT_DECLARE;
@@ -64,10 +67,6 @@ static Point start_of(const Liveness *liveness, uint32_t block) {
     return (Point){block, liveness->graph->blocks.items[block].first};
 }
 
-static uint64_t key_of(uint32_t variable, uint32_t block) {
-    return ((uint64_t)variable + 1) << 32 | block;
-}
-
 // Walks back from each block that uses the variable before replacing it.
 static void solve(Liveness *liveness, uint32_t variable) {
     const Graph *graph = liveness->graph;
@@ -79,21 +78,41 @@ static void solve(Liveness *liveness, uint32_t variable) {
         if (block != previous && found->is_use) ARRAY_PUSH(liveness->arena, &liveness->work, block);
         previous = block;
     }
+    uint32_t lowest = UINT32_MAX;
+    uint32_t highest = 0;
     while (liveness->work.count) {
         const Block *block = &graph->blocks.items[liveness->work.items[--liveness->work.count]];
         FOR_EACH (before, block->predecessors) {
-            if ((*map_slot(liveness->arena, &liveness->live_out, key_of(variable, *before)))++) continue;
+            uint32_t rank = graph->blocks.items[*before].rank;
+            if (liveness->stamps[rank] == variable + 1) continue;
+            liveness->stamps[rank] = variable + 1;
+            lowest = rank < lowest ? rank : lowest;
+            highest = rank > highest ? rank : highest;
             if (!next_mention(liveness, variable, start_of(liveness, *before)))
                 ARRAY_PUSH(liveness->arena, &liveness->work, *before);
         }
+    }
+    for (uint32_t rank = lowest; rank <= highest + 1; rank++) {
+        bool is_live = liveness->stamps[rank] == variable + 1;
+        if (is_live != history->changes.count % 2) ARRAY_PUSH(liveness->arena, &history->changes, rank);
     }
 }
 
 bool liveness_holds(Liveness *liveness, uint32_t variable, Point point) {
     const Mention *next = next_mention(liveness, variable, point);
     if (next) return next->is_use;
-    if (!liveness->histories[variable].is_solved) solve(liveness, variable);
-    return map_get(&liveness->live_out, key_of(variable, point.block));
+    const History *history = &liveness->histories[variable];
+    if (!history->is_solved) solve(liveness, variable);
+    uint32_t rank = liveness->graph->blocks.items[point.block].rank;
+    size_t passed = 0;
+    for (size_t high = history->changes.count; passed < high;) {
+        size_t middle = passed + (high - passed) / 2;
+        if (history->changes.items[middle] <= rank)
+            passed = middle + 1;
+        else
+            high = middle;
+    }
+    return passed % 2;
 }
 
 const Event *liveness_next_use(Liveness *liveness, uint32_t variable, const Event *after) {
@@ -108,7 +127,7 @@ const Event *liveness_next_use(Liveness *liveness, uint32_t variable, const Even
         const Mention *next = next_mention(liveness, variable, point);
         if (next) return &graph->events.items[next->event];
         FOR_EACH (block, graph->blocks.items[point.block].successors) {
-            if (!(*map_slot(liveness->arena, &seen, key_of(variable, *block)))++)
+            if (!(*map_slot(liveness->arena, &seen, (uint64_t)*block + 1))++)
                 ARRAY_PUSH(liveness->arena, &queue, start_of(liveness, *block));
         }
     }

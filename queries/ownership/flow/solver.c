@@ -27,6 +27,7 @@ typedef struct {
     Facts *entries; // for each block
     bool *is_reached;
     bool *is_stale;
+    Array(Facts) spare; // entries that are done with
     Facts state;
     Facts edge;
     Facts merged;
@@ -79,10 +80,44 @@ static bool follow_edge(Solver *solver, uint32_t block) {
     Point start = {block, solver->graph->blocks.items[block].first};
     if (solver->edge.count) solver->analysis.prune(solver->analysis.context, &solver->edge, start);
     if (solver->is_reached[block]) return join(solver, &solver->entries[block], &solver->edge);
+    if (solver->spare.count) solver->entries[block] = solver->spare.items[--solver->spare.count];
     copy_facts(solver->arena, &solver->entries[block], &solver->edge);
     return solver->is_reached[block] = true;
 }
 
+// Steps a block if its entry has changed, and gives the rank to go on from.
+static size_t advance(Solver *solver, size_t rank, bool is_settled) {
+    const Graph *graph = solver->graph;
+    uint32_t block = graph->order.items[rank++];
+    if (!solver->is_stale[block]) return rank;
+    solver->is_stale[block] = false;
+    engine_poll(graph->view->db->engine);
+    if (!run_block(solver, block, is_settled)) return rank;
+    FOR_EACH (next, graph->blocks.items[block].successors) {
+        if (!follow_edge(solver, *next)) continue;
+        solver->is_stale[*next] = true;
+        if (graph->blocks.items[*next].rank < rank) rank = graph->blocks.items[*next].rank;
+    }
+    return rank;
+}
+
+// The rank after the loop that starts at this one; the same rank if none does.
+static size_t loop_end(const Graph *graph, size_t start) {
+    size_t end = start;
+    for (size_t rank = start; rank == start || rank < end; rank++) {
+        FOR_EACH (before, graph->blocks.items[graph->order.items[rank]].predecessors) {
+            size_t from = graph->blocks.items[*before].rank;
+            if (from >= rank && from >= end) end = from + 1;
+        }
+    }
+    return end;
+}
+
+static void retire(Solver *solver, uint32_t block) {
+    if (solver->entries[block].capacity) ARRAY_PUSH(solver->arena, &solver->spare, solver->entries[block]);
+}
+
+// In source order. Only a loop is run to a fixed point first, so only the blocks of one loop keep their entries.
 const bool *solver_run(const Graph *graph, Analysis analysis) {
     Arena *arena = graph->places.arena;
     size_t count = graph->blocks.count;
@@ -90,21 +125,17 @@ const bool *solver_run(const Graph *graph, Analysis analysis) {
     solver.is_reached = ARENA_NEW(arena, bool, count);
     solver.is_stale = ARENA_NEW(arena, bool, count);
     solver.is_reached[graph->order.items[0]] = solver.is_stale[graph->order.items[0]] = true;
-    // In source order, going back whenever the head of a loop has learned something.
     for (size_t rank = 0; rank < graph->order.count;) {
-        uint32_t block = graph->order.items[rank++];
-        if (!solver.is_stale[block]) continue;
-        solver.is_stale[block] = false;
-        engine_poll(graph->view->db->engine);
-        if (!run_block(&solver, block, false)) continue;
-        FOR_EACH (next, graph->blocks.items[block].successors) {
-            if (!follow_edge(&solver, *next)) continue;
-            solver.is_stale[*next] = true;
-            if (graph->blocks.items[*next].rank < rank) rank = graph->blocks.items[*next].rank;
+        size_t end = loop_end(graph, rank);
+        if (end == rank) {
+            advance(&solver, rank, true);
+            retire(&solver, graph->order.items[rank++]);
         }
-    }
-    FOR_EACH (block, graph->order) {
-        if (solver.is_reached[*block]) run_block(&solver, *block, true);
+        for (size_t next = rank; next < end;) next = advance(&solver, next, false);
+        for (; rank < end; rank++) {
+            if (solver.is_reached[graph->order.items[rank]]) run_block(&solver, graph->order.items[rank], true);
+            retire(&solver, graph->order.items[rank]);
+        }
     }
     return solver.is_reached;
 }

@@ -48,9 +48,11 @@ static const char *describe_change(const BodyView *view, const Expr *expr, const
     case EXPR_ASSIGN: return db_format(db, "assign to `%s`", name);
     case EXPR_INSERT: return db_format(db, "insert into `%s`", name);
     case EXPR_CALL_VALUE: return db_format(db, "call the `mut fn` `%s`", name);
-    case EXPR_CALL:
-        return db_format(db, "use `%s` as the receiver of `%s`, which changes it", name,
-                         item_spelling(db, instance_of(db, expr->instance)->item));
+    case EXPR_CALL: {
+        const Item *callee = item_of(db, instance_of(db, expr->instance)->item);
+        Symbol member = callee->kind == ITEM_FUNCTION ? callee->name : item_of(db, callee->parent)->name;
+        return db_format(db, "use `%s` as the receiver of `%s`, which changes it", name, db_spelling(db, member));
+    }
     default: return db_format(db, "borrow `%s` as mutable", name);
     }
 }

@@ -115,8 +115,6 @@ void transfer_check(const BodyView *view, const Expr *expr) {
     case EXPR_COPY:
     case EXPR_SPREAD:
     case EXPR_FILL: {
-        // `secc eval` shows a place without taking its value.
-        if (view->body->requirement == REQUIRED_EVAL && expr == view->body->nodes.items) return;
         TypeId type = expr_copied_type(view, expr);
         if (is_move_only(view->db, type) && !is_pack(view->db, type)) report_copy(view, expr, type);
         return;
