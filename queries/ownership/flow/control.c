@@ -61,6 +61,14 @@ static void require(Builder *builder, const Expr *condition, uint32_t on_false) 
     flow_start(builder, on_true);
 }
 
+static void build_assert(Builder *builder, const Expr *expr) {
+    uint32_t holds = flow_block(builder);
+    uint32_t panics = flow_block(builder);
+    flow_condition(builder, expr_child(expr, 0), holds, panics);
+    flow_start(builder, panics);
+    flow_start(builder, holds);
+}
+
 // The assignments of the defaults follow.
 static void vacate_self(Builder *builder, const Expr *let, PlaceId self, TypeId type) {
     Event event = {.kind = EVENT_VACATE, .flags = EVENT_IS_FIELD, .place = self, .expr = let};
@@ -402,7 +410,7 @@ void flow_control(Builder *builder, const Expr *expr, PlaceId into) {
     case EXPR_FALLTHROUGH: flow_jump(builder, builder->on_fallthrough, expr); break;
     case EXPR_RETURN: flow_return(builder, expr, expr->count ? expr_child(expr, 0) : NULL); break;
     case EXPR_DEFER: build_defer(builder, expr); break;
-    case EXPR_ASSERT: require(builder, expr_child(expr, 0), flow_block(builder)); break;
+    case EXPR_ASSERT: build_assert(builder, expr); break;
     case EXPR_UNHANDLED:
     case EXPR_PANIC:
     case EXPR_NO_VALUE: flow_stop(builder); break;

@@ -62,13 +62,17 @@ static bool needs_flow(const BodyView *view, const Expr *expr) {
 }
 
 bool body_needs_flow(const BodyView *view) {
-    // Every value that can hold a borrow must be a borrow that is an argument.
+    // Every value that can hold a borrow must be an argument that is borrowed or copied on the spot. Then no local
+    // holds a borrow but the parameters, whose borrows are the caller's concern.
     ptrdiff_t unexplained = 0;
     FOR_EACH (expr, view->body->nodes) {
         if (needs_flow(view, expr)) return true;
         if (!expr_kind_is_place(expr->kind) && type_holding(view->db, expr->type)) unexplained++;
         if (expr->kind != EXPR_CALL) continue;
-        FOR_OPERANDS (argument, expr, 0) unexplained -= is_borrow(argument) && type_holding(view->db, argument->type);
+        FOR_OPERANDS (argument, expr, 0) {
+            if (is_borrow(argument) || argument->kind == EXPR_COPY)
+                unexplained -= type_holding(view->db, argument->type) != 0;
+        }
     }
     return unexplained != 0;
 }

@@ -78,6 +78,9 @@ static void build_operand(Builder *builder, const Expr *expr) {
 static PlaceId build_element(Builder *builder, const Expr *expr) {
     PlaceId sequence = flow_sequence(builder, expr_child(expr, 0));
     build_operand(builder, expr_child(expr, 1));
+    // A collection is asked where the element is.
+    if (type_kind(builder->db, expr_child(expr, 0)->type) == TYPE_STRUCT)
+        emit_use(builder, EVENT_MEASURE, expr, expr_child(expr, 0), sequence, 0);
     build_failure(builder, expr, 0);
     Step step = ANY_ELEMENT;
     if (expr->kind == EXPR_ENTRY)

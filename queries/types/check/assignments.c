@@ -67,16 +67,73 @@ static Draft *assign_bits(Checker *checker, const Node *node, Draft *target) {
                         assign_bit_field(checker, node, access, check_stored(checker, node, target->type, target)));
 }
 
+static const Draft *outermost(const Draft *place) {
+    while (draft_is_place(place) && place->count && place->kind != EXPR_TEMPORARY) place = place->children[0];
+    return place;
+}
+
+// Whether the place is in a collection that can move or remove its elements.
+static bool is_in_collection(Checker *checker, const Draft *place) {
+    for (; place != outermost(place); place = place->children[0]) {
+        TypeKind whole = type_kind(checker->db, place->children[0]->type);
+        if (place->kind == EXPR_ENTRY || (place->kind == EXPR_ELEMENT && whole == TYPE_STRUCT)) return true;
+    }
+    return false;
+}
+
+static bool may_restructure(const Draft *value, const Draft *root) {
+    if (root->kind == EXPR_STATIC && (value->kind == EXPR_CALL || value->kind == EXPR_CALL_VALUE)) return true;
+    bool borrows = value->kind == EXPR_BORROW && value->flags & (EXPR_MUTABLE | EXPR_RECEIVER);
+    if (borrows || value->kind == EXPR_ASSIGN || value->kind == EXPR_INSERT) {
+        const Draft *changed = outermost(value->children[0]);
+        if (changed->kind == root->kind && changed->index == root->index) return true;
+    }
+    for (size_t i = 0; i < value->count; i++) {
+        if (may_restructure(value->children[i], root)) return true;
+    }
+    return false;
+}
+
+// Evaluates the indexes and keys on the way to a place in the prelude, so that the place can be found twice.
+static void name_selectors(Checker *checker, Draft *place, Drafts *prelude) {
+    if (place == outermost(place)) return;
+    name_selectors(checker, place->children[0], prelude);
+    if (place->kind == EXPR_ENTRY) PUSH(checker->db, prelude, make_alias(checker, &place->children[1]));
+    if (place->kind != EXPR_ELEMENT || place->children[1]->kind == EXPR_INTEGER) return;
+    Draft *index = place->children[1];
+    uint32_t local = hidden_local(checker, index->at, index->type, 0);
+    PUSH(checker->db, prelude, draft_let(checker, index->at, local, index));
+    place->children[1] = as_value(checker, draft_local(checker, index->at, local));
+}
+
+// In `self.items[i] = self.Next()` the value may move the element. So the element is found before it, for its check,
+// and again after it, for the store.
+static Draft *assign_found_twice(Checker *checker, const Node *node, Draft *target, Draft *alias, Draft *value) {
+    Drafts prelude = {0};
+    name_selectors(checker, target, &prelude);
+    Draft *named = target;
+    PUSH(checker->db, &prelude, alias ? alias : make_alias(checker, &named));
+    uint32_t local = hidden_local(checker, node, target->type, 0);
+    PUSH(checker->db, &prelude, draft_let(checker, node, local, value));
+    Draft *stored = draft_move(checker, node, draft_local(checker, node, local));
+    return with_prelude(checker, prelude, DRAFT(checker, EXPR_ASSIGN, node, VOID, target, stored));
+}
+
 static Draft *assign_place(Checker *checker, const Node *node, Draft *target) {
     if (target->bit_field) return assign_bits(checker, node, target);
     if (!require_place(checker, target)) {
         check_meaning(checker, node_child(node, 1), NO_HINT, false);
         return check_failed(checker, node);
     }
+    Draft *named = target;
+    Draft *alias = is_compound(node) && !draft_is_simple_place(target) ? make_alias(checker, &named) : NULL;
+    Draft *value = check_stored(checker, node, target->type, named);
+    const Draft *root = outermost(target);
+    if (root->kind != EXPR_TEMPORARY && is_in_collection(checker, target) && may_restructure(value, root))
+        return assign_found_twice(checker, node, target, alias, value);
     Drafts prelude = {0};
-    if (is_compound(node) && !draft_is_simple_place(target)) PUSH(checker->db, &prelude, make_alias(checker, &target));
-    Draft *assignment =
-        DRAFT(checker, EXPR_ASSIGN, node, VOID, target, check_stored(checker, node, target->type, target));
+    if (alias) PUSH(checker->db, &prelude, alias);
+    Draft *assignment = DRAFT(checker, EXPR_ASSIGN, node, VOID, named, value);
     return with_prelude(checker, prelude, with_flags(assignment, is_compound(node) ? EXPR_COMPOUND : 0));
 }
 
