@@ -37,6 +37,12 @@ static Site current_site(const Translation *translation) {
     return (Site){translation->source->item, translation->node};
 }
 
+static void report_unsupported(Translation *translation, const IrInstruction *instruction) {
+    const uint8_t *effect = translation->source->function.pool.items + instruction->immediate;
+    report_gap(translation->db, current_site(translation), db_format(translation->db, "%.*s", (int)instruction->c, effect));
+    translation->failed = true;
+}
+
 static const Layout *layout_of(Translation *translation, TypeId type) {
     const Layout *layout = target_layout(translation->db, type);
     if (layout->kind != LAYOUT_FAILED) return layout;
@@ -170,7 +176,9 @@ static void translate(Translation *translation, const IrInstruction *original) {
     case IR_DIFFERENCE: instruction = translate_difference(translation, &instruction); break;
     case IR_ALLOCATE:
     case IR_FREE: instruction = heap_call(translation, &instruction); break;
-    case IR_FORBID: return;
+    case IR_FORBID:
+ if (instruction.detail) report_unsupported(translation, &instruction);
+ return;
     case IR_LABEL:
     case IR_JUMP: instruction.a = translation->labels[instruction.a]; break;
     case IR_BRANCH: instruction = translate_branch(translation, &instruction); break;

@@ -166,6 +166,11 @@ static IrReg forbid(const Expansion *x) {
     return 0;
 }
 
+static IrReg unsupported(const Expansion *x) {
+    build_with_text(x->b, SCALAR_NONE, (IrInstruction){.op = IR_FORBID, .detail = 1}, literal_text(x, 0));
+    return 0;
+}
+
 static IrReg fail(const Expansion *x) {
     Text message = literal_text(x, 1);
     INVARIANT(expr_child(x->call, 0)->kind == EXPR_INTEGER);
@@ -269,6 +274,7 @@ static const Intrinsic INTRINSICS[] = {
     {"_Hash", hash},
     {"ToString", to_string},
     {"_Forbid", forbid},
+    {"_Unsupported", unsupported},
     {"_Fail", fail},
     {"_PlanFact", plan_fact},
     {"_SystemCall", system_call},

@@ -13,6 +13,7 @@ typedef struct Activation {
     uint32_t constructed; // in an `init`, the local that a bare `return` gives
     bool ends_in_ok;      // a fallible setter or `init`, or a test
     const char *no_defer; // where we are, if `defer` may not stand here
+    bool infers_result;   // a spawn block, until its first `return`
     bool in_defer;
     unsigned loops; // around here, inside the innermost `defer`
 } Activation;
@@ -379,6 +380,12 @@ Draft *check_for(Checker *checker, const Node *node);
 Draft *check_switch(Checker *checker, const Node *node);
 Draft *check_lambda(Checker *checker, const Node *node);
 uint32_t declare_parameter(Checker *checker, const Node *name, TypeId type);
+
+// concurrency.c
+bool is_handle(const Checker *checker, TypeId type);
+Draft *check_spawn(Checker *checker, const Node *node);
+Draft *check_await(Checker *checker, const Node *node);
+Draft *check_concurrent_statement(Checker *checker, const Node *node);
 
 // contract_test.c
 Body check_contract_test(Checker *checker);

@@ -61,7 +61,7 @@ static Draft *check_plain(Checker *checker, const Node *node, TypeId hint) {
     case NODE_NEW: return check_new(checker, node);
     case NODE_LAMBDA: return check_lambda(checker, node);
     case NODE_MATCH: return check_match(checker, node, hint, false);
-    case NODE_SPAWN: return check_gap(checker, node, "`spawn`");
+    case NODE_SPAWN: return check_spawn(checker, node);
     case NODE_INTRINSIC: return check_gap(checker, node, "an `@` expression");
     case NODE_ERROR: return check_failed(checker, node);
     case NODE_RANGE: return check_error(checker, node, DIAG_INVALID_OPERAND, "a range is not a value");

@@ -81,8 +81,8 @@ Meaning item_meaning(Checker *checker, const Node *at, Member member) {
         }
         return means_type(checker, at, type_declared(db, member.item, member.arguments));
     }
-    if (item_of(db, member.item)->kind != ITEM_BINDING)
-        return means_value(check_gap(checker, at, "using this declaration"));
+    NodeKind kind = item_of(db, member.item)->kind;
+    if (kind != ITEM_BINDING) return means_value(check_gap(checker, at, kind == ITEM_EVENT ? "using an event" : "using a `hardware` declaration"));
     if (item_attribute(db, member.item, "address")) return means_value(check_device(checker, at, member.item));
     TypeId type = type_substitute(db, *binding_type(db, member.item), member.arguments);
     Draft *place = draft_leaf(checker, EXPR_STATIC, at, type);
@@ -183,14 +183,11 @@ Symbol builtin_named(Checker *checker, const Node *node) {
 }
 
 static Meaning report_unknown(Checker *checker, const Node *name, bool wants_type) {
-    static const char *const CONCURRENCY[] = {
-        "Task",  "Thread",       "Channel",      "Sender",      "Receiver",       "Context",
-        "Event", "EventStorage", "Subscription", "TaskOutcome", "TaskSpawnError", "ThreadSpawnError",
-        "Shape", "Strides",      "TensorLayout", "BuildInfo",   "tensor_view"};
+    static const char *const MISSING[] = {"Event", "EventStorage", "Subscription", "EventSubscribeResult", "ChannelOptions", "ChannelCapability", "MessageTicket", "Process", "Shape", "Strides", "TensorLayout", "Axes", "AxisList", "ShapedStorageRequest", "BuildInfo", "tensor_view"};
     Db *db = checker->db;
-    for (size_t i = 0; i < COUNT_OF(CONCURRENCY); i++) {
-        if (symbol_is(name->text, CONCURRENCY[i]))
-            return means_value(check_gap(checker, name, db_format(db, "the core type `%s`", CONCURRENCY[i])));
+    for (size_t i = 0; i < COUNT_OF(MISSING); i++) {
+        if (symbol_is(name->text, MISSING[i]))
+            return means_value(check_gap(checker, name, db_format(db, "the core type `%s`", MISSING[i])));
     }
     Nearest nearest = {.wanted = db_text(db, name->text)};
     for (const Checker *owner = checker; owner && !wants_type; owner = owner->outer) {

@@ -180,7 +180,7 @@ Draft *check_unary(Checker *checker, const Node *node, TypeId hint) {
     case OP_NOT: return with_op(DRAFT(checker, EXPR_UNARY, node, BOOL, check_condition(checker, inner)), OP_NOT);
     case OP_DEREFERENCE: return check_dereference(checker, node);
     case OP_MOVE: return draft_move(checker, node, check_written(checker, inner, hint));
-    case OP_AWAIT: return check_gap(checker, node, "`await`");
+    case OP_AWAIT: return check_await(checker, node);
     default: return check_sign(checker, node, hint);
     }
 }

@@ -11,7 +11,7 @@ Draft *check_block(Checker *checker, const Node *node) {
 }
 
 void require_droppable(Checker *checker, const Draft *value) {
-    if (!is_core(checker, value->type, CORE_RESULT)) return;
+    if (!is_core(checker, value->type, CORE_RESULT) && !is_handle(checker, value->type)) return;
     check_error(checker, value->at, DIAG_MUST_USE, "this `%s` must be used", show(checker, value->type));
     report_help(checker->db, "handle it with `try` or `match`, or drop it on purpose with `discard`");
 }
@@ -27,7 +27,7 @@ Draft *check_expression_statement(Checker *checker, const Node *node) {
         return block;
     }
     Draft *value = as_value(checker, check_written(checker, node, NO_HINT));
-    if (node->kind == NODE_CALL || node->kind == NODE_NEW || node->kind == NODE_UNSAFE || draft_failed(value)) {
+    if (node->kind == NODE_CALL || node->kind == NODE_NEW || node->kind == NODE_UNSAFE || node->kind == NODE_SPAWN || (node->kind == NODE_UNARY && node->op == OP_AWAIT) || draft_failed(value)) {
         require_droppable(checker, value);
         return value;
     }
@@ -138,7 +138,12 @@ static bool may_return_nothing(const Activation *activation) {
 
 static Draft *check_returned(Checker *checker, const Node *node) {
     Db *db = checker->db;
-    const Activation *activation = checker->activation;
+    Activation *activation = checker->activation;
+    if (activation->infers_result) {
+        Draft *first = check_value(checker, node, NO_HINT);
+        *activation = (Activation){.result = first->type, .loops = activation->loops};
+        return first;
+    }
     TypeId result = activation->result;
     checker->met_error_type |= !result.hash;
     if (may_return_nothing(activation)) {
@@ -218,6 +223,13 @@ static Draft *check_jump(Checker *checker, const Node *node) {
     return failed;
 }
 
+static Draft *check_discard(Checker *checker, const Node *node) {
+    Draft *operand = check_written(checker, node_child(node, 0), NO_HINT);
+    TypeId held = is_carrier(checker, operand->type) ? type_argument(checker->db, operand->type, 0) : operand->type;
+    if (!is_handle(checker, held)) return DRAFT(checker, EXPR_DISCARD, node, VOID, operand);
+    return check_error(checker, node, DIAG_NOT_DISCARDABLE, "a `%s` cannot be dropped: it must be awaited, joined or detached", show(checker, held));
+}
+
 static Draft *with_message(Draft *statement, const Node *message) {
     if (message->kind == NODE_STRING) statement->text = message->text;
     return statement;
@@ -238,8 +250,7 @@ static Draft *check_simple_statement(Checker *checker, const Node *node) {
         return check_error(checker, node, DIAG_INVALID_JUMP,
                            "`fallthrough` must be the last statement of a case that another follows");
     case NODE_DEFER: return check_defer(checker, node);
-    case NODE_DISCARD:
-        return DRAFT(checker, EXPR_DISCARD, node, VOID, check_written(checker, node_child(node, 0), NO_HINT));
+    case NODE_DISCARD: return check_discard(checker, node);
     case NODE_UNREACHABLE: return with_index(draft_leaf(checker, EXPR_PANIC, node, NEVER), PANIC_UNREACHABLE_REACHED);
     case NODE_PANIC:
         return with_message(with_index(draft_leaf(checker, EXPR_PANIC, node, NEVER), PANIC_EXPLICIT),
@@ -248,10 +259,10 @@ static Draft *check_simple_statement(Checker *checker, const Node *node) {
         return with_message(DRAFT(checker, EXPR_ASSERT, node, VOID, check_condition(checker, node_child(node, 0))),
                             node_child(node, 1));
     case NODE_ASM: return check_gap(checker, node, "inline assembly");
-    case NODE_SELECT: return check_gap(checker, node, "`select`");
+    case NODE_SELECT:
     case NODE_CANCEL:
     case NODE_DETACH:
-    case NODE_JOIN: return check_gap(checker, node, "controlling a task or a thread");
+    case NODE_JOIN: return check_concurrent_statement(checker, node);
     default: return check_expression_statement(checker, node);
     }
 }
