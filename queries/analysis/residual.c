@@ -39,7 +39,8 @@ static Site current_site(const Translation *translation) {
 
 static void report_unsupported(Translation *translation, const IrInstruction *instruction) {
     const uint8_t *effect = translation->source->function.pool.items + instruction->immediate;
-    report_gap(translation->db, current_site(translation), db_format(translation->db, "%.*s", (int)instruction->c, effect));
+    report_gap(translation->db, current_site(translation),
+               db_format(translation->db, "%.*s", (int)instruction->c, effect));
     translation->failed = true;
 }
 
@@ -177,8 +178,8 @@ static void translate(Translation *translation, const IrInstruction *original) {
     case IR_ALLOCATE:
     case IR_FREE: instruction = heap_call(translation, &instruction); break;
     case IR_FORBID:
- if (instruction.detail) report_unsupported(translation, &instruction);
- return;
+        if (instruction.detail) report_unsupported(translation, &instruction);
+        return;
     case IR_LABEL:
     case IR_JUMP: instruction.a = translation->labels[instruction.a]; break;
     case IR_BRANCH: instruction = translate_branch(translation, &instruction); break;

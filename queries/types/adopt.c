@@ -66,7 +66,7 @@ void types_adopt_item(Db *db, ItemId item) {
         report_adopt(db, type_interfaces_ref(db, type_declared(db, item, generics_identity(db, item))));
         break;
     case ITEM_UNIT: report_adopt(db, declared_unit_ref(db, item)); break;
-    
+
     case ITEM_C_ALIAS: report_gap(db, site_of_item(item), "`@cAlias`"); break;
     default: break;
     }

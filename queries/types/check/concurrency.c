@@ -55,7 +55,8 @@ Draft *check_spawn(Checker *checker, const Node *node) {
     }
     TypeId handle = type_core(checker->db, is_thread ? CORE_THREAD : CORE_TASK, TYPES(gives));
     TypeId error = core_named(checker, is_thread ? "ThreadSpawnError" : "TaskSpawnError", NO_TYPES);
-    return with_prelude(checker, steps, stand_in(checker, node, type_core(checker->db, CORE_RESULT, TYPES(handle, error))));
+    return with_prelude(checker, steps,
+                        stand_in(checker, node, type_core(checker->db, CORE_RESULT, TYPES(handle, error))));
 }
 
 bool is_handle(const Checker *checker, TypeId type) {
@@ -65,7 +66,8 @@ bool is_handle(const Checker *checker, TypeId type) {
 static Draft *check_handle(Checker *checker, const Node *node) {
     Draft *handle = check_operand(checker, node, NO_HINT);
     if (draft_failed(handle) || is_handle(checker, handle->type)) return handle;
-    return check_error(checker, node, DIAG_INVALID_OPERAND, "expected a `Task` or a `Thread`, found `%s`", show(checker, handle->type));
+    return check_error(checker, node, DIAG_INVALID_OPERAND, "expected a `Task` or a `Thread`, found `%s`",
+                       show(checker, handle->type));
 }
 
 static Draft *resolve_handle(Checker *checker, const Node *at, Draft *handle) {
@@ -76,8 +78,10 @@ static Draft *resolve_handle(Checker *checker, const Node *at, Draft *handle) {
 Draft *check_await(Checker *checker, const Node *node) {
     Draft *handle = check_handle(checker, node_child(node, 0));
     if (draft_failed(handle)) return handle;
-    Draft *outcome = stand_in(checker, node, core_named(checker, "TaskOutcome", type_arguments(checker->db, handle->type)));
-    return DRAFT(checker, EXPR_BLOCK, node, outcome->type, resolve_handle(checker, node, handle), unsupported(checker, node, "awaiting a task"), outcome);
+    Draft *outcome =
+        stand_in(checker, node, core_named(checker, "TaskOutcome", type_arguments(checker->db, handle->type)));
+    return DRAFT(checker, EXPR_BLOCK, node, outcome->type, resolve_handle(checker, node, handle),
+                 unsupported(checker, node, "awaiting a task"), outcome);
 }
 
 static Draft *check_select_branches(Checker *checker, const Node *branch, const Node *end) {
@@ -91,25 +95,33 @@ static Draft *check_select_branches(Checker *checker, const Node *branch, const 
     if (node_present(keyword) && symbol_is(keyword->text, "join")) {
         check_handle(checker, operation);
     } else if (node_present(operation)) {
-        Draft *value = check_value(checker, operation, node_present(keyword) ? type_core(checker->db, CORE_DURATION, NO_TYPES) : NO_HINT);
-        PUSH(checker->db, &steps, node_present(name) ? draft_let(checker, name, declare_local(checker, name, value->type, 0), value) : value);
+        Draft *value = check_value(checker, operation,
+                                   node_present(keyword) ? type_core(checker->db, CORE_DURATION, NO_TYPES) : NO_HINT);
+        PUSH(checker->db, &steps,
+             node_present(name) ? draft_let(checker, name, declare_local(checker, name, value->type, 0), value)
+                                : value);
     }
     PUSH(checker->db, &steps, check_block(checker, node_child(branch, 3)));
     bindings_rewind(checker, scope);
     Draft *taken = draft_block(checker, branch, VOID, steps);
     if (branch + 1 == end) return taken;
-    return DRAFT(checker, EXPR_IF, branch, VOID, stand_in(checker, branch, BOOL), taken, check_select_branches(checker, branch + 1, end));
+    return DRAFT(checker, EXPR_IF, branch, VOID, stand_in(checker, branch, BOOL), taken,
+                 check_select_branches(checker, branch + 1, end));
 }
 
 Draft *check_concurrent_statement(Checker *checker, const Node *node) {
     switch (node->kind) {
     case NODE_SELECT:
         if (!node_count(node)) return unsupported(checker, node, "`select`");
-        return after_unsupported(checker, "`select`", check_select_branches(checker, node_child(node, 0), node_child(node, node_count(node))));
+        return after_unsupported(
+            checker, "`select`",
+            check_select_branches(checker, node_child(node, 0), node_child(node, node_count(node))));
     case NODE_DETACH:
-        return after_unsupported(checker, "detaching a task", resolve_handle(checker, node, check_handle(checker, node_child(node, 0))));
+        return after_unsupported(checker, "detaching a task",
+                                 resolve_handle(checker, node, check_handle(checker, node_child(node, 0))));
     case NODE_JOIN:
-        return after_unsupported(checker, "joining a thread", resolve_handle(checker, node, check_handle(checker, node_child(node, 0))));
+        return after_unsupported(checker, "joining a thread",
+                                 resolve_handle(checker, node, check_handle(checker, node_child(node, 0))));
     default:
         return DRAFT(checker, EXPR_BLOCK, node, VOID, unsupported(checker, node, "cancelling a task"),
                      with_index(draft_leaf(checker, EXPR_PANIC, node, NEVER), PANIC_UNREACHABLE_REACHED));

@@ -82,7 +82,9 @@ Meaning item_meaning(Checker *checker, const Node *at, Member member) {
         return means_type(checker, at, type_declared(db, member.item, member.arguments));
     }
     NodeKind kind = item_of(db, member.item)->kind;
-    if (kind != ITEM_BINDING) return means_value(check_gap(checker, at, kind == ITEM_EVENT ? "using an event" : "using a `hardware` declaration"));
+    if (kind != ITEM_BINDING)
+        return means_value(
+            check_gap(checker, at, kind == ITEM_EVENT ? "using an event" : "using a `hardware` declaration"));
     if (item_attribute(db, member.item, "address")) return means_value(check_device(checker, at, member.item));
     TypeId type = type_substitute(db, *binding_type(db, member.item), member.arguments);
     Draft *place = draft_leaf(checker, EXPR_STATIC, at, type);
@@ -183,7 +185,14 @@ Symbol builtin_named(Checker *checker, const Node *node) {
 }
 
 static Meaning report_unknown(Checker *checker, const Node *name, bool wants_type) {
-    static const char *const MISSING[] = {"Event", "EventStorage", "Subscription", "EventSubscribeResult", "ChannelOptions", "ChannelCapability", "MessageTicket", "Process", "Shape", "Strides", "TensorLayout", "Axes", "AxisList", "ShapedStorageRequest", "BuildInfo", "tensor_view"};
+    static const char *const MISSING[] = {"Event",          "EventStorage",
+                                          "Subscription",   "EventSubscribeResult",
+                                          "ChannelOptions", "ChannelCapability",
+                                          "MessageTicket",  "Process",
+                                          "Shape",          "Strides",
+                                          "TensorLayout",   "Axes",
+                                          "AxisList",       "ShapedStorageRequest",
+                                          "BuildInfo",      "tensor_view"};
     Db *db = checker->db;
     for (size_t i = 0; i < COUNT_OF(MISSING); i++) {
         if (symbol_is(name->text, MISSING[i]))

@@ -27,7 +27,8 @@ Draft *check_expression_statement(Checker *checker, const Node *node) {
         return block;
     }
     Draft *value = as_value(checker, check_written(checker, node, NO_HINT));
-    if (node->kind == NODE_CALL || node->kind == NODE_NEW || node->kind == NODE_UNSAFE || node->kind == NODE_SPAWN || (node->kind == NODE_UNARY && node->op == OP_AWAIT) || draft_failed(value)) {
+    if (node->kind == NODE_CALL || node->kind == NODE_NEW || node->kind == NODE_UNSAFE || node->kind == NODE_SPAWN ||
+        (node->kind == NODE_UNARY && node->op == OP_AWAIT) || draft_failed(value)) {
         require_droppable(checker, value);
         return value;
     }
@@ -227,7 +228,8 @@ static Draft *check_discard(Checker *checker, const Node *node) {
     Draft *operand = check_written(checker, node_child(node, 0), NO_HINT);
     TypeId held = is_carrier(checker, operand->type) ? type_argument(checker->db, operand->type, 0) : operand->type;
     if (!is_handle(checker, held)) return DRAFT(checker, EXPR_DISCARD, node, VOID, operand);
-    return check_error(checker, node, DIAG_NOT_DISCARDABLE, "a `%s` cannot be dropped: it must be awaited, joined or detached", show(checker, held));
+    return check_error(checker, node, DIAG_NOT_DISCARDABLE,
+                       "a `%s` cannot be dropped: it must be awaited, joined or detached", show(checker, held));
 }
 
 static Draft *with_message(Draft *statement, const Node *message) {
