@@ -118,3 +118,11 @@ Integer integer_add(Integer left, Integer right) {
 Integer integer_multiply(Integer left, Integer right) {
     return combine(mpz_mul, left, right);
 }
+
+Integer integer_divide_down(Integer dividend, Integer divisor) {
+    return combine(mpz_fdiv_q, dividend, divisor);
+}
+
+Integer integer_common_multiple(Integer left, Integer right) {
+    return combine(mpz_lcm, left, right);
+}

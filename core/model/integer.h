@@ -41,3 +41,7 @@ int integer_compare(Integer left, Integer right);
 Integer integer_negate(Integer value);
 Integer integer_add(Integer left, Integer right);
 Integer integer_multiply(Integer left, Integer right);
+// Rounds toward negative infinity. The divisor is not zero.
+Integer integer_divide_down(Integer dividend, Integer divisor);
+// The least one that is not negative.
+Integer integer_common_multiple(Integer left, Integer right);

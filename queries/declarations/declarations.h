@@ -9,3 +9,24 @@ void declarations_adopt_item(Db *db, ItemId item);
 
 // The rules that compare a module's declarations with one another.
 DECLARE_QUERY(module_declarations, ModuleId, bool);
+
+// A required expression of the underlying type that gives a named type's default. None if it has no default.
+InstanceId named_default(Db *db, TypeId type);
+// Whether the type has a default that contracts allow. Unlike TRAIT_DEFAULTABLE, this may evaluate them.
+bool type_has_default(Db *db, TypeId type);
+// Adopts, for each EXPR_DEFAULT of a body or of its instance with `arguments`, the check that there is such a value.
+void declarations_adopt_defaults(Db *db, const Body *body, TypeList arguments);
+// Adopts the rules about the contracts of a named type, or of one instance of it.
+void declarations_adopt_contracts(Db *db, TypeId type);
+
+typedef enum { SCALE_FAILED, SCALE_VARIABLE, SCALE_WRITTEN, SCALE_INHERITED, SCALE_INFERRED } ScaleKind;
+
+HASHED_BEGIN
+typedef struct {
+    int32_t kind; // ScaleKind
+    int32_t digits;
+} Scale;
+HASHED_END
+
+// The scale at which every value of a named decimal type is stored.
+DECLARE_QUERY(named_scale, TypeId, Scale);

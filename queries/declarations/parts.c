@@ -55,7 +55,7 @@ void rule_union(const Declaration *declaration) {
     TypeId payload = *declared_part_type(db, (PartKey){declaration->id, 0, (uint32_t)shape->default_part});
     // Whether a generic payload has a default is settled for each instance.
     if (type_is_generic(db, payload) || !type_has(db, payload, TRAIT_VALID)) return;
-    if (type_has(db, payload, TRAIT_DEFAULTABLE)) return;
+    if (type_has_default(db, type_substitute(db, payload, NO_TYPES))) return;
     const Part *variant = &shape->parts.items[shape->default_part];
     report(db, DIAG_INVALID_DEFAULT_MARK, (Site){declaration->id, variant->node},
            "`%s` cannot be the default, as its payload has no default value", db_spelling(db, variant->name));

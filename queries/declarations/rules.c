@@ -19,6 +19,7 @@ bool compute_item_declaration(Db *db, ItemId key) {
     case ITEM_FUNCTION: rule_function(&declaration); break;
     case ITEM_PROPERTY: rule_property(&declaration); break;
     case ITEM_BINDING: rule_binding(&declaration); break;
+    case ITEM_NAMED_TYPE: declarations_adopt_contracts(db, declared_self(db, key)); break;
     case ITEM_STRUCT: rule_struct(&declaration); break;
     case ITEM_UNION: rule_union(&declaration); break;
     case ITEM_ENUM: rule_enum(&declaration); break;

@@ -6,10 +6,24 @@
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
 
-// These queries exist for their reports.
+typedef enum { DEFAULT_FAILED, DEFAULT_FOUND, DEFAULT_NONE, DEFAULT_TIED, DEFAULT_NEEDS_REGEX } DefaultKind;
+
+HASHED_BEGIN
+typedef struct {
+    uint64_t kind; // DefaultKind
+    InstanceId value;
+} Default;
+HASHED_END
+
+DECLARE_QUERY(default_of_named, TypeId, Default);
+// The named type, this one or a part of it, that leaves a TRAIT_DEFAULTABLE type without a default; none if none does.
+DECLARE_QUERY(part_without_default, TypeId, TypeId);
+
+// These exist for their reports.
 DECLARE_QUERY(item_declaration, ItemId, bool);
-// Of a name that has several declarations.
-DECLARE_QUERY(name_clashes, NameKey, bool);
+DECLARE_QUERY(name_clashes, NameKey, bool); // of a name that has several declarations
+DECLARE_QUERY(default_use, TypeUse, bool);
+DECLARE_QUERY(contract_rules, TypeId, bool);
 
 // An item whose header has no syntax error.
 typedef struct {

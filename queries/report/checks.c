@@ -25,6 +25,7 @@ static void scan_body(UseScan *scan, InstanceId instance) {
         return;
     }
     uses_in_body(scan, &body);
+    declarations_adopt_defaults(scan->db, &body, scan->arguments);
     layout_check_borrows(scan->db, &body, scan->arguments);
     proofs_adopt_definition(scan->db, instance);
     ownership_adopt_definition(scan->db, instance_definition(scan->db, instance));
@@ -109,7 +110,10 @@ static void check_type(UseScan *scan, TypeId type) {
     report_adopt(db, target_layout_ref(db, type));
     uses_in_declaration(scan, item);
     require_members(scan, item);
-    if (type_kind(db, type) == TYPE_NAMED) require_contracts(scan, item);
+    if (type_kind(db, type) == TYPE_NAMED) {
+        require_contracts(scan, item);
+        declarations_adopt_contracts(db, type);
+    }
     if (type_kind(db, type) == TYPE_ENUM) require_enum_values(scan, item);
 }
 

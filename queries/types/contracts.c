@@ -45,8 +45,52 @@ static const char *misfit(Db *db, Fit fit, TypeId base) {
                : "a collection of comparable elements";
 }
 
-static InstanceId check_argument(Checker *checker, const Node *node, TypeId type) {
-    return node_present(node) ? check_required(checker, node, type, REQUIRED_CONTRACT) : (InstanceId){0};
+const char *contract_word(ContractKind kind) {
+    return CONTRACTS[kind].word;
+}
+
+bool contract_takes_integer(ContractKind kind) {
+    return kind == CONTRACT_MULTIPLE_OF ||
+           (kind >= CONTRACT_MIN_LEN && kind != CONTRACT_NOT_EMPTY && kind != CONTRACT_UNIQUE);
+}
+
+const char *contract_argument_fault(Db *db, ContractKind kind, Integer value) {
+    if (kind == CONTRACT_MULTIPLE_OF) return integer_magnitude_bits(value) ? NULL : "an integer other than zero";
+    if (kind == CONTRACT_SCALE) return integer_fits(value, SCALAR_I32) ? NULL : "an integer that fits `int32`";
+    if (value.negative) return "a length of at least 0";
+    return integer_fits(value, type_scalar(db, UINT)) ? NULL : "a length that fits `uint`";
+}
+
+// A value of the underlying type, or of one that the declared type is named over.
+static Draft *check_base_value(Checker *checker, const Node *node, TypeId underlying) {
+    Db *db = checker->db;
+    Draft *value = check_operand(checker, node, underlying);
+    TypeId layer = type_declared(db, checker->item, generics_identity(db, checker->item));
+    for (; type_kind(db, layer) == TYPE_NAMED; layer = type_base(db, layer)) {
+        if (SAME(layer, value->type)) return as_underlying(checker, as_value(checker, value));
+    }
+    return coerce(checker, value, underlying, false);
+}
+
+// A literal is given the widest type, so that its value is judged by the contract.
+static Draft *check_integer(Checker *checker, const Node *node) {
+    Draft *value = as_value(
+        checker, check_operand(checker, node, literal_class(checker, node) ? PRIMITIVE(TYPE_INT256) : NO_HINT));
+    if (draft_failed(value) || number_is_integer(type_number_class(checker->db, value->type)))
+        return as_underlying(checker, value);
+    return check_error(checker, node, DIAG_CONTRACT_ARGUMENT, "expected an integer, found `%s`",
+                       show(checker, value->type));
+}
+
+// With no `base`, any integer.
+static InstanceId check_argument(Checker *outer, const Node *node, TypeId base, Requirement requirement) {
+    if (!node_present(node)) return (InstanceId){0};
+    Checker checker = checker_for_required(outer);
+    checker.requirement = requirement;
+    Draft *value = base.hash ? check_base_value(&checker, node, base) : check_integer(&checker, node);
+    InstanceId instance = finish_required(&checker, value, node, requirement, (Symbol){0});
+    outer->failed |= !instance.hash;
+    return instance;
 }
 
 static Contract read_contract(Checker *checker, const Node *clause, ContractKind kind, TypeId base) {
@@ -56,21 +100,20 @@ static Contract read_contract(Checker *checker, const Node *clause, ContractKind
     const Node *argument = node_child(clause, 1);
     if (kind == CONTRACT_RANGE) {
         contract.exclusive = (argument->flags & NODE_EXCLUSIVE) != 0;
-        contract.argument = check_argument(checker, node_child(argument, 0), base);
-        contract.upper = check_argument(checker, node_child(argument, 1), base);
+        contract.argument = check_argument(checker, node_child(argument, 0), base, REQUIRED_CONTRACT);
+        contract.upper = check_argument(checker, node_child(argument, 1), base, REQUIRED_CONTRACT);
     } else if (kind == CONTRACT_IN) {
         Checker inner = checker_for_required(checker);
+        inner.requirement = REQUIRED_CONTRACT;
         Drafts entries = {0};
-        FOR_CHILDREN (entry, clause, 1) PUSH(db, &entries, check_value(&inner, entry, base));
+        FOR_CHILDREN (entry, clause, 1) PUSH(db, &entries, check_base_value(&inner, entry, base));
         Draft *array =
             draft_of(&inner, EXPR_ARRAY, argument, type_array(db, base, entries.count), entries.count, entries.items);
         contract.argument = finish_required(&inner, array, argument, REQUIRED_CONTRACT, (Symbol){0});
         checker->failed |= !contract.argument.hash;
     } else {
-        TypeId type = kind == CONTRACT_SCALE                                   ? PRIMITIVE(TYPE_INT32)
-                      : kind == CONTRACT_MULTIPLE_OF || kind == CONTRACT_REGEX ? base
-                                                                               : UINT;
-        contract.argument = check_argument(checker, argument, type);
+        contract.argument =
+            check_argument(checker, argument, kind == CONTRACT_REGEX ? base : NO_HINT, REQUIRED_CONTRACT);
     }
     return contract;
 }
@@ -86,7 +129,7 @@ Contracts compute_declared_contracts(Db *db, ItemId key) {
     FOR_CHILDREN (clause, node_child(root, ITEM_PARTS + 1), 0) {
         Symbol word = node_child(clause, 0)->text;
         if (symbol_is(word, "default"))
-            result.default_value = check_required(&checker, node_child(clause, 1), base, REQUIRED_DEFAULT);
+            result.default_value = check_argument(&checker, node_child(clause, 1), base, REQUIRED_DEFAULT);
         for (size_t kind = 0; kind < COUNT_OF(CONTRACTS); kind++) {
             if (!symbol_is(word, CONTRACTS[kind].word)) continue;
             const char *wanted = misfit(db, CONTRACTS[kind].fit, base);

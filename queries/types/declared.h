@@ -2,6 +2,7 @@
 // Each part has a query of its own, so that an extent in one field is no dependency of another.
 #pragma once
 
+#include "core/model/integer.h"
 #include "queries/types/instance.h"
 
 HASHED_BEGIN
@@ -126,7 +127,8 @@ typedef enum {
 } ContractKind;
 
 HASHED_BEGIN
-// Arguments are required expressions: of the underlying type, an array of it for `in`, and `uint` for lengths.
+// Arguments are required expressions: of the underlying type, an array of it for `in`, and of any integer type where
+// contract_takes_integer.
 typedef struct {
     uint16_t kind;       // ContractKind
     uint16_t exclusive;  // `..<`
@@ -149,6 +151,11 @@ void contracts_fingerprint(Fingerprint *sum, const Contracts *contracts);
 bool type_has_contracts(Db *db, TypeId type);
 bool type_has_contract(Db *db, TypeId type, const char *word);
 InstanceId type_contract_test(Db *db, TypeId type);
+const char *contract_word(ContractKind kind);
+// `multipleOf`, `scale` and the lengths.
+bool contract_takes_integer(ContractKind kind);
+// NULL if the value suits such a contract, else what it would have to be.
+const char *contract_argument_fault(Db *db, ContractKind kind, Integer value);
 
 // A generic parameter has what its constraints give it, and TRAIT_PERHAPS_COPYABLE, TRAIT_DESTROYS and TRAIT_RELEASES.
 enum {

@@ -1,4 +1,5 @@
 // The beginning, the copying and the end of values.
+#include "queries/declarations/declarations.h"
 #include "queries/ir/emit/dynamic.h"
 #include "queries/ir/generated/generated.h"
 
@@ -101,12 +102,16 @@ static void default_fields(Builder *b, TypeId type, IrReg into) {
     }
 }
 
-static IrReg default_of_named(Builder *b, TypeId type, IrReg into) {
+static IrReg build_named_default(Builder *b, TypeId type, IrReg into) {
     Db *db = b->db;
-    InstanceId value = declared_contracts(db, type_of(db, type)->item)->default_value;
-    if (!value.hash) return generated_default(b, type_base(db, type), into);
-    value = instance_substitute(db, value, type_arguments(db, type));
-    return object_copy(b, type_underlying(db, type), build_static(b, value), into);
+    // Without clauses the base's default is built afresh, so that its instance initializers run.
+    bool has_clauses =
+        declared_contracts(db, type_of(db, type)->item)->default_value.hash || type_has_contracts(db, type);
+    if (!has_clauses) return generated_default(b, type_base(db, type), into);
+    InstanceId value = named_default(db, type);
+    if (value.hash) return object_copy(b, type_underlying(db, type), build_static(b, value), into);
+    build_invalid(b);
+    return into;
 }
 
 void generate_default(Builder *b, TypeList types) {
@@ -115,7 +120,7 @@ void generate_default(Builder *b, TypeList types) {
     IrReg value = object_result(b, type);
     TypeKind kind = type_kind(db, type);
     if (kind == TYPE_NAMED) {
-        value = default_of_named(b, type, value);
+        value = build_named_default(b, type, value);
     } else if (kind == TYPE_REGISTER) {
         value = build_constant(b, b->result, 0);
     } else if (kind == TYPE_STRUCT || kind == TYPE_PAYLOAD) {

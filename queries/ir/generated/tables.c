@@ -19,6 +19,7 @@ static void return_row(Builder *b, const Row *rows, size_t count) {
     build_choose(b, key, choices, count);
     for (size_t i = 0; i < count; i++) {
         build_place(b, first + (Label)i);
+        if (!rows[i].function.hash) build_invalid(b); // the conformance has failed
         build_return(b, build_function(b, rows[i].function));
     }
 }

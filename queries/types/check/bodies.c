@@ -1,4 +1,5 @@
 // The query that checks a body: of a function, a static, an instance binding, or an expression given to `eval`.
+#include "queries/declarations/declarations.h"
 #include "queries/types/check/checker.h"
 
 static uint32_t declare_self(Checker *checker, TypeId type, uint32_t flags) {
@@ -19,7 +20,7 @@ static Drafts start_construction(Checker *checker, Activation *activation) {
     PUSH(db, &prologue, with_flags(draft_let(checker, at, activation->constructed, NULL), EXPR_IMPLICIT));
     for (size_t i = 0; type_kind(db, type) == TYPE_STRUCT && i < type_part_count(db, type); i++) {
         Draft *value = field_default(checker, at, type, i);
-        if (!value) continue;
+        if (!value || (value->kind == EXPR_DEFAULT && !type_has_default(db, value->type))) continue;
         Draft *field = draft_field(checker, at, draft_local(checker, at, activation->constructed), i);
         PUSH(db, &prologue, with_flags(DRAFT(checker, EXPR_ASSIGN, at, VOID, field, value), EXPR_IMPLICIT));
     }

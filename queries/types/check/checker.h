@@ -57,7 +57,8 @@ struct Checker {
     TypeList arguments;   // for a function with a pack, which is checked for each instance
     const Checker *outer; // of a required expression: the code around it
     Iota iota;
-    ItemId device; // the `@address` binding that a method is checked for, which is then its `self`
+    ItemId device;           // the `@address` binding that a method is checked for, which is then its `self`
+    Requirement requirement; // of a required expression, if that changes what is said of its literals
 
     bool in_library;
     bool is_required;

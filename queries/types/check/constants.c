@@ -15,9 +15,12 @@ typedef struct {
 static Draft *does_not_fit(Checker *checker, Number number, TypeId type, const char *why) {
     enum { SHOWN = 80 };
     int shown = number.spelling.size < SHOWN ? (int)number.spelling.size : SHOWN;
+    DiagnosticCode code = checker->requirement == REQUIRED_DEFAULT    ? DIAG_DEFAULT_DOES_NOT_FIT
+                          : checker->requirement == REQUIRED_CONTRACT ? DIAG_CONTRACT_ARGUMENT
+                                                                      : DIAG_LITERAL_RANGE;
     Draft *failed =
-        check_error(checker, number.at, DIAG_LITERAL_RANGE, "%s%.*s%s does not fit `%s`", number.negated ? "-" : "",
-                    shown, number.spelling.bytes, number.spelling.size > SHOWN ? "..." : "", show(checker, type));
+        check_error(checker, number.at, code, "%s%.*s%s does not fit `%s`", number.negated ? "-" : "", shown,
+                    number.spelling.bytes, number.spelling.size > SHOWN ? "..." : "", show(checker, type));
     report_label(checker->db, "%s", why);
     return failed;
 }

@@ -1,5 +1,7 @@
 // Writes the function that tests a named type's contracts, so that the evaluator and compiled code share one.
+#include "queries/declarations/declarations.h"
 #include "queries/types/check/checker.h"
+#include "queries/values/values.h"
 
 typedef struct {
     Checker *checker;
@@ -16,6 +18,30 @@ static Draft *argument(const Test *test, InstanceId instance) {
 
 static Draft *number(const Test *test, TypeId type, int64_t value) {
     return draft_integer(test->checker, test->at, type, integer_of(value));
+}
+
+static bool is_generic(const Test *test, InstanceId argument) {
+    return argument.hash && instance_is_generic(test->checker->db, argument);
+}
+
+// The argument of a contract that takes an integer of any type, as a `type`. NULL if that cannot hold it.
+static Draft *integer_argument(const Test *test, const Contract *contract, TypeId type) {
+    Checker *checker = test->checker;
+    Db *db = checker->db;
+    if (is_generic(test, contract->argument)) {
+        Draft *value = as_value(checker, argument(test, contract->argument));
+        return SAME(value->type, type)
+                   ? value
+                   : with_flags(DRAFT(checker, EXPR_CONVERT, test->at, type, value, NULL), EXPR_PANICS);
+    }
+    Integer value;
+    if (!value_integer(db, contract->argument, &value) || contract_argument_fault(db, contract->kind, value)) {
+        checker->failed = true;
+        value = integer_of(1);
+    }
+    // Only a divisor may not fit, and its sign does not matter.
+    if (!integer_fits(value, type_scalar(db, type))) value = integer_negate(value);
+    return integer_fits(value, type_scalar(db, type)) ? draft_integer(checker, test->at, type, value) : NULL;
 }
 
 static Draft *call_core(const Test *test, const char *name, TypeId type, size_t count, Draft *const *values) {
@@ -49,6 +75,14 @@ static Draft *in_range(const Test *test, const Contract *contract) {
     return draft_and(checker, lower, upper);
 }
 
+static Draft *is_multiple(const Test *test, const Contract *contract) {
+    Checker *checker = test->checker;
+    TypeId type = test->value->type;
+    Draft *divisor = integer_argument(test, contract, type);
+    if (!divisor) return compare(checker, test->at, OP_EQUAL, test->value, number(test, type, 0));
+    return call_core(test, "_IsMultiple", type, DRAFTS(as_value(checker, test->value), divisor));
+}
+
 // What must be true of the value; NULL if that always is.
 static Draft *condition(const Test *test, const Contract *contract) {
     static const Operator LENGTH_TESTS[] = {OP_GREATER_EQUAL, OP_LESS_EQUAL, OP_EQUAL};
@@ -64,9 +98,7 @@ static Draft *condition(const Test *test, const Contract *contract) {
                                 whole_slice(checker, argument(test, contract->argument), false)));
     case CONTRACT_ODD:
     case CONTRACT_EVEN: return low_bit_is(test, kind == CONTRACT_ODD);
-    case CONTRACT_MULTIPLE_OF:
-        return call_core(test, "_IsMultiple", type,
-                         DRAFTS(as_value(checker, test->value), as_value(checker, argument(test, contract->argument))));
+    case CONTRACT_MULTIPLE_OF: return is_multiple(test, contract);
     case CONTRACT_FINITE:
         return type_number_class(db, type) == NUMBER_FLOAT ? call_method(checker, test->at, test->value, "IsFinite")
                                                            : NULL;
@@ -74,12 +106,12 @@ static Draft *condition(const Test *test, const Contract *contract) {
     case CONTRACT_MAX_LEN:
     case CONTRACT_EXACT_LEN:
         return compare(checker, test->at, LENGTH_TESTS[kind - CONTRACT_MIN_LEN], length(test, false),
-                       argument(test, contract->argument));
+                       integer_argument(test, contract, UINT));
     case CONTRACT_MIN_BYTE_LEN:
     case CONTRACT_MAX_BYTE_LEN:
     case CONTRACT_EXACT_BYTE_LEN:
         return compare(checker, test->at, LENGTH_TESTS[kind - CONTRACT_MIN_BYTE_LEN], length(test, true),
-                       argument(test, contract->argument));
+                       integer_argument(test, contract, UINT));
     case CONTRACT_NOT_EMPTY:
         return compare(checker, test->at, OP_NOT_EQUAL, length(test, is_core(checker, type, CORE_STRING)),
                        number(test, UINT, 0));
@@ -128,13 +160,29 @@ static Draft *pass_through(const Test *test, Draft *step) {
     return DRAFT(checker, EXPR_ASSIGN, test->at, VOID, test->value, attempt);
 }
 
-static void add_tests(Test *test, const Contracts *contracts, Drafts *statements) {
+// The scale that the type itself fixes; NULL if it fixes none.
+static Draft *own_scale(const Test *test, TypeId named, const Contracts *contracts) {
     Checker *checker = test->checker;
+    if (type_number_class(checker->db, named) != NUMBER_DECIMAL) return NULL;
     FOR_EACH (contract, contracts->contracts) {
-        if (contract->kind != CONTRACT_SCALE) continue;
+        if (contract->kind == CONTRACT_SCALE) return integer_argument(test, contract, PRIMITIVE(TYPE_INT32));
+    }
+    FOR_EACH (contract, contracts->contracts) {
+        if (contract->kind == CONTRACT_RANGE &&
+            (is_generic(test, contract->argument) || is_generic(test, contract->upper)))
+            return check_gap(checker, test->at, "a decimal scale inferred from a generic parameter");
+    }
+    Scale scale = *named_scale(checker->db, named);
+    checker->failed |= scale.kind == SCALE_FAILED;
+    return scale.kind == SCALE_INFERRED ? number(test, PRIMITIVE(TYPE_INT32), scale.digits) : NULL;
+}
+
+static void add_tests(Test *test, TypeId named, const Contracts *contracts, Drafts *statements) {
+    Checker *checker = test->checker;
+    Draft *scale = own_scale(test, named, contracts);
+    if (scale) {
         Draft *scaled =
-            call_core(test, "_DecimalWithScale", test->value->type,
-                      DRAFTS(as_value(checker, test->value), as_value(checker, argument(test, contract->argument))));
+            call_core(test, "_DecimalWithScale", test->value->type, DRAFTS(as_value(checker, test->value), scale));
         PUSH(checker->db, statements, pass_through(test, scaled));
     }
     for (size_t i = 0; i < contracts->contracts.count; i++) {
@@ -166,7 +214,7 @@ Body check_contract_test(Checker *checker) {
         inherited->instance = type_contract_test(db, base);
         PUSH(db, &statements, pass_through(&test, inherited));
     }
-    add_tests(&test, contracts, &statements);
+    add_tests(&test, named, contracts, &statements);
     PUSH(db, &statements, leave(&test, VARIANT_OK, as_taken(checker, test.value)));
     Body body = draft_seal(checker, draft_block(checker, test.at, VOID, statements));
     body.result = test.result;

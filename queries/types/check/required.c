@@ -1,4 +1,5 @@
 // Required expressions inside other code. Each is checked where it stands, and interned as a small body of its own.
+#include "queries/declarations/declarations.h"
 #include "queries/types/check/checker.h"
 #include "queries/values/values.h"
 
@@ -15,7 +16,10 @@ InstanceId finish_required(Checker *checker, Draft *value, const Node *at, Requi
     FOR_EACH (expr, body.nodes) is_generic |= expr_is_generic(db, expr);
     TypeList arguments = checker->arguments.count ? checker->arguments : generics_identity(db, checker->item);
     InstanceId instance = body_intern(db, &body, is_generic ? arguments : NO_TYPES);
-    if (instance.hash && !checker->in_library) values_adopt_required(db, instance);
+    if (instance.hash && !checker->in_library) {
+        values_adopt_required(db, instance);
+        declarations_adopt_defaults(db, &body, NO_TYPES);
+    }
     return instance;
 }
 
