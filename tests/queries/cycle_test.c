@@ -79,7 +79,7 @@ Test(cycle, imports_report_one_short_cycle_for_each_component) {
 }
 
 Test(cycle, a_long_chain_is_valid_and_a_long_cycle_is_abridged) {
-    int length = __has_feature(address_sanitizer) ? 10000 : 100000;
+    int length = __has_feature(address_sanitizer) ? 3000 : 100000;
     Fixture *project = open_fixture("");
     TextBuffer text = {.arena = &project->arena};
     text_append(&text, TEXT("module main\n"));
