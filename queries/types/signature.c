@@ -62,7 +62,8 @@ static void add_receiver(Checker *checker, Signature *signature) {
     const Type *type = type_of(db, self);
     bool is_number = type->kind == TYPE_PARAMETER && parameter_constraints(db, self)->bounds & BOUND_NUMBER;
     bool is_small = type->kind <= TYPE_FLOAT || type->kind == TYPE_SLICE || type->kind == TYPE_POINTER;
-    if (checker->in_library && (is_small || is_number)) signature->flags |= SIGNATURE_SELF_BY_VALUE;
+    bool is_setter = item_of(db, checker->item)->kind == ITEM_SETTER;
+    if (checker->in_library && (is_small || is_number) && !is_setter) signature->flags |= SIGNATURE_SELF_BY_VALUE;
     if (checker->in_library && item_attribute(db, checker->item, "consuming"))
         signature->flags |= SIGNATURE_SELF_BY_VALUE | SIGNATURE_CONSUMING;
     signature->receiver = signature->flags & SIGNATURE_SELF_BY_VALUE ? self : type_reference(db, self, true);
