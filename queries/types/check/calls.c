@@ -93,6 +93,7 @@ static Draft *call_function(Checker *checker, Call *call) {
         PUSH(db, &values, pass_receiver(checker, call->receiver, declared, arguments));
         if (declared->flags & SIGNATURE_REQUIREMENT && type_kind(db, call->receiver->type) == TYPE_INTERFACE)
             check_view_call(checker, call->node, item);
+        check_number_format(checker, call->node, item, call->receiver->type);
     }
     Signature signature = arguments.count ? substituted(db, declared, arguments) : *declared;
     pass_arguments(checker, call, &signature, &values);

@@ -252,6 +252,9 @@ bool is_text(const Checker *checker, TypeId type);
 Draft *concatenate(Checker *checker, const Node *at, Draft *left, Draft *right);
 Draft *check_interpolation(Checker *checker, const Node *node);
 
+// number_format.c
+void check_number_format(Checker *checker, const Node *call, ItemId callee, TypeId receiver);
+
 // members.c
 // A property that has not been read yet, since it may be assigned.
 typedef struct {
