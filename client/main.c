@@ -33,7 +33,7 @@ static bool ask_server(Client *client, Reply *reply) {
     client->request.directory = text_copy(&client->arena, text_of(directory)).bytes;
     // The server's directory and the cache are private, whatever the caller's umask.
     client->request.umask = umask(S_IRWXG | S_IRWXO);
-    bool answered = (client->line.command != COMMAND_RUN || program_prepare(client)) && exchange_request(client, reply);
+    bool answered = (!command_line_runs(&client->line) || program_prepare(client)) && exchange_request(client, reply);
     umask(client->request.umask);
     return answered;
 }
@@ -91,7 +91,7 @@ static int serve(Client *client) {
     if (answered && !(failed && line->json_diagnostics)) print_errors(text_finish(&reply.parts[FRAME_ERRORS]));
     if (answered && !failed) {
         if (!reply.parts[FRAME_PROGRAM].size) return reply.status;
-        program_execute(client, reply.parts[FRAME_PROGRAM].bytes);
+        program_execute(client, text_finish(&reply.parts[FRAME_PROGRAM]));
     }
     return print_own_diagnostics(client);
 }

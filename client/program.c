@@ -47,7 +47,8 @@ static const char *detach(Client *client, const char *path, bool emulated) {
     return text_format(&client->arena, "/proc/self/fd/%d", file).bytes;
 }
 
-void program_execute(Client *client, const char *path) {
+void program_execute(Client *client, Text command) {
+    const char *path = command.bytes;
     Arena *arena = &client->arena;
     bool emulated = client->line.platform != platform_host();
     const char *file = client->line.no_daemon ? detach(client, path, emulated) : path;
@@ -56,6 +57,8 @@ void program_execute(Client *client, const char *path) {
     Array(const char *) arguments = {0};
     if (emulated) ARRAY_PUSH(arena, &arguments, started);
     ARRAY_PUSH(arena, &arguments, emulated ? file : path);
+    for (size_t at = strlen(path) + 1; at <= command.size; at += strlen(path + at) + 1)
+        ARRAY_PUSH(arena, &arguments, path + at);
     FOR_EACH (argument, client->line.program_arguments) ARRAY_PUSH(arena, &arguments, *argument);
     ARRAY_PUSH(arena, &arguments, NULL);
     execvp(started, (char *const *)arguments.items);

@@ -7,6 +7,6 @@
 bool program_prepare(Client *client);
 // Replaces this process with the program, which so has the caller's terminal, signals and exit status. Returns only
 // after reporting a failure.
-void program_execute(Client *client, const char *path);
+void program_execute(Client *client, Text command);
 // Removes the run directory if it is a temporary one.
 void program_clean_up(const Client *client);

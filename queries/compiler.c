@@ -4,6 +4,7 @@
 #include "queries/analysis/analysis.h"
 #include "queries/plan/plan.h"
 #include "queries/report/printing.h"
+#include "queries/testing/testing.h"
 #include "queries/values/values.h"
 
 #include <stdlib.h>
@@ -76,7 +77,7 @@ static bool has_entry(Printing *printing) {
     if (cause) {
         diagnostics_add_unplaced(printing->arena, printing->diagnostics, DIAG_UNREADABLE_FILE, "cannot read `%s`: %s",
                                  name, strerror(cause));
-    } else if (!module_files(db, module_entry(db))->count) {
+    } else if (!module_files(db, module_entry(db))->count && !plan->testing) {
         diagnostics_add_unplaced(printing->arena, printing->diagnostics, DIAG_NO_SOURCE,
                                  "the directory `%s` has no `.sec` file to compile", name);
         diagnostics_add_help(printing->arena, printing->diagnostics,
@@ -160,9 +161,20 @@ static void emit_ir(Answering *answering) {
 static void build_program(Answering *answering) {
     Printing *printing = &answering->printing;
     Db *db = printing->db;
-    if (!check_query(printing, entry_point_ref(db, module_entry(db)))) return;
+    if (!plan_current(db)->testing && !check_query(printing, entry_point_ref(db, module_entry(db)))) return;
     if (!check_query(printing, live_set_ref(db, module_entry(db)))) return;
     answering->answer->program = analysis_program(db, printing->arena);
+}
+
+static void list_tests(Answering *answering) {
+    Printing *printing = &answering->printing;
+    const ItemList *tests = program_tests(printing->db, module_entry(printing->db));
+    Text *identities = ARENA_NEW(printing->arena, Text, tests->count);
+    for (size_t i = 0; i < tests->count; i++) {
+        identities[i] = text_copy(printing->arena, text_of(testing_identity(printing->db, tests->items[i])));
+    }
+    answering->answer->tests.items = identities;
+    answering->answer->tests.count = tests->count;
 }
 
 static void answer_request(void *argument) {
@@ -175,6 +187,11 @@ static void answer_request(void *argument) {
     case GOAL_EVALUATE: evaluate(answering); break;
     case GOAL_EMIT_IR: emit_ir(answering); break;
     case GOAL_PROGRAM: build_program(answering); break;
+    case GOAL_LIST_TESTS: list_tests(answering); break;
+    case GOAL_TESTS:
+        list_tests(answering);
+        build_program(answering);
+        break;
     }
 }
 
@@ -216,6 +233,7 @@ static void enter_request(Db *db, const CompilerRequest *request) {
                    .entry_is_directory = request->entry_is_directory,
                    .platform = (uint16_t)platform_index(request->platform),
                    .unchecked = request->unchecked,
+                   .testing = request->goal == GOAL_LIST_TESTS || request->goal == GOAL_TESTS,
                });
     for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) invalidate(db, plan_budget_ref(db, budget));
     engine_set_timing(db->engine, request->timed);

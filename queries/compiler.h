@@ -44,9 +44,11 @@ size_t compiler_bytes_held(const Db *db);
 
 typedef enum {
     GOAL_CHECK,
-    GOAL_EVALUATE, // checks, then leaves the value of `expression` in the answer's text
-    GOAL_EMIT_IR,  // checks, then leaves the Semantic IR of the workspace's modules in the answer's text
-    GOAL_PROGRAM,  // checks, demands an entry point, then leaves the answer's program
+    GOAL_EVALUATE,   // checks, then leaves the value of `expression` in the answer's text
+    GOAL_EMIT_IR,    // checks, then leaves the Semantic IR of the workspace's modules in the answer's text
+    GOAL_PROGRAM,    // checks, demands an entry point, then leaves the answer's program
+    GOAL_LIST_TESTS, // checks a test plan, then leaves the answer's tests
+    GOAL_TESTS,      // the same, and a program that runs them
 } Goal;
 
 typedef struct {
@@ -86,6 +88,7 @@ typedef struct {
     Diagnostics diagnostics; // sorted
     Text text;
     CodeProgram program;
+    Span(Text) tests; // their identities, in the order in which they run
     CompilerStats stats;
 } CompilerAnswer;
 

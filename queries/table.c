@@ -12,6 +12,7 @@
 #include "queries/report/findings.h"
 #include "queries/resolve/names.h"
 #include "queries/source/items.h"
+#include "queries/testing/testing.h"
 #include "queries/types/body.h"
 #include "queries/types/declared.h"
 #include "queries/types/registers/registers.h"

@@ -16,10 +16,11 @@ typedef enum {
 } IrOp;
 
 enum {
-    IR_CHECKED = 1 << 0,   // an implicit check that panics; Unchecked residual code drops it
-    IR_WRAPPING = 1 << 1,  // for IR_ADD, IR_SUBTRACT and IR_MULTIPLY
-    IR_VOLATILE = 1 << 2,  // for IR_LOAD and IR_STORE; forbidden at compile time
-    IR_UNALIGNED = 1 << 3, // for IR_LOAD and IR_STORE
+    IR_CHECKED = 1 << 0,           // an implicit check that panics; Unchecked residual code drops it
+    IR_WRAPPING = 1 << 1,          // for IR_ADD, IR_SUBTRACT and IR_MULTIPLY
+    IR_CALLS_AT_RUN_TIME = 1 << 7, // for IR_MOVE: residual code gets the result from a call of `instance` instead
+    IR_VOLATILE = 1 << 2,          // for IR_LOAD and IR_STORE; forbidden at compile time
+    IR_UNALIGNED = 1 << 3,         // for IR_LOAD and IR_STORE
 };
 
 // The numbers are the language's PanicID.

@@ -218,6 +218,8 @@ static void read_values(Parser *parser, CommandLine *line) {
     line->stats = parser->values[OPTION_STATS];
     line->no_daemon = parser->values[OPTION_NO_DAEMON];
     line->json = parser->values[OPTION_JSON];
+    line->lists_tests = parser->values[OPTION_LIST];
+    line->test_pattern = parser->values[OPTION_RUN];
     line->version = parser->values[OPTION_VERSION];
 }
 

@@ -17,6 +17,8 @@ typedef struct {
     const char *expression;
     Words program_arguments;
     const char *output;
+    const char *test_pattern;
+    bool lists_tests;
 
     const Platform *platform;
     Profile profile;
@@ -35,6 +37,10 @@ typedef struct {
 
 // Reports the first mistake, and reads on, so that the options that say how to report it still take effect.
 CommandLine command_line_parse(Arena *arena, Words arguments, Diagnostics *diagnostics);
+// Whether the client ends by becoming the program that the server built.
+static inline bool command_line_runs(const CommandLine *line) {
+    return line->command == COMMAND_RUN || (line->command == COMMAND_TEST && !line->lists_tests);
+}
 // Prints diagnostics in the form that the command line asks for.
 void command_line_print_diagnostics(TextBuffer *out, const CommandLine *line, const Diagnostics *diagnostics,
                                     DiagnosticStyle style);

@@ -25,6 +25,7 @@ enum {
     TRAIT_COMPILES = 1 << 0,
     TRAIT_WRITES = 1 << 1,
     TRAIT_DESCRIBES = 1 << 2,
+    TRAIT_TESTS = 1 << 6,
     TRAIT_MISSING = 1 << 3, // part of Sec's tools, but not implemented
 };
 

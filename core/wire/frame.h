@@ -11,7 +11,7 @@ typedef enum {
     FRAME_OUTPUT,  // for standard output
     FRAME_ERRORS,  // for standard error
     FRAME_STATS,   // for the file named by --stats-file
-    FRAME_PROGRAM, // the path of the executable that `run` starts
+    FRAME_PROGRAM, // the path of the executable that `run` or `test` starts, then any arguments, each after a NUL
     // One of these ends a reply.
     FRAME_EXIT,    // one byte: the exit status
     FRAME_STOPPED, // `secc stop` ended the server; the request must not be retried

@@ -1,12 +1,15 @@
 #include "daemon/job/compile.h"
 
 #include "daemon/job/output.h"
+#include "daemon/job/tests.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <uv.h>
 
-static Goal goal_of(Command command) {
+static Goal goal_of(const CommandLine *line) {
+    Command command = line->command;
+    if (command == COMMAND_TEST) return line->lists_tests ? GOAL_LIST_TESTS : GOAL_TESTS;
     if (command == COMMAND_CHECK) return GOAL_CHECK;
     if (command == COMMAND_EVAL) return GOAL_EVALUATE;
     return command == COMMAND_EMIT_IR ? GOAL_EMIT_IR : GOAL_PROGRAM;
@@ -51,7 +54,7 @@ static void record_stats(Job *job, const CompilerStats *stats) {
 static CompilerAnswer run_front_end(Job *job, Db *db, Sources *sources) {
     const CommandLine *line = &job->line;
     CompilerRequest request = {
-        .goal = goal_of(line->command),
+        .goal = goal_of(line),
         .entry = job->entry,
         .entry_is_directory = !job->entry.size,
         .platform = line->platform,
@@ -91,7 +94,8 @@ static bool record_lowering(Job *job, const LowerResult *result) {
     return result->status == LOWER_OK;
 }
 
-static void run_back_end(Job *job, const CodeProgram *program, const Sources *sources, Backend *backend) {
+static void run_back_end(Job *job, const CodeProgram *program, Text arguments, const Sources *sources,
+                         Backend *backend) {
     Command command = job->line.command;
     LowerOptions options = {
         .platform = job->line.platform,
@@ -101,31 +105,39 @@ static void run_back_end(Job *job, const CodeProgram *program, const Sources *so
         .library_root = text_of(job->request.library),
         .cancelled = &job->cancelled,
     };
-    if (command != COMMAND_BUILD && command != COMMAND_RUN) {
+    bool runs = command_line_runs(&job->line);
+    if (command != COMMAND_BUILD && !runs) {
         LowerResult result = lower_emit(backend, program, &options, stage_of(command), &job->arena);
         if (record_lowering(job, &result)) frame_append(&job->reply, FRAME_RESULT, result.text);
         return;
     }
     const char *output = output_choose(job, sources);
     if (!output) return;
-    unsigned mode = command == COMMAND_RUN ? S_IRWXU : ACCESSPERMS & ~job->request.umask;
+    unsigned mode = runs ? S_IRWXU : ACCESSPERMS & ~job->request.umask;
     LowerResult result = lower_build(backend, program, &options, output, mode, &job->arena);
-    if (record_lowering(job, &result) && command == COMMAND_RUN) {
+    if (record_lowering(job, &result) && runs) {
         frame_append(&job->reply, FRAME_PROGRAM, text_of(output));
+        if (arguments.size) frame_append(&job->reply, FRAME_PROGRAM, arguments);
     }
 }
 
 bool compile_job(Job *job, Db *db, Sources *sources, Backend *backend) {
     CompilerAnswer answer = run_front_end(job, db, sources);
     if (!answer.cancelled && !diagnostics_exit_status(&job->diagnostics)) {
-        switch (goal_of(job->line.command)) {
+        switch (goal_of(&job->line)) {
         case GOAL_CHECK: break;
         case GOAL_EMIT_IR: frame_append(&job->reply, FRAME_RESULT, answer.text); break;
         case GOAL_EVALUATE:
             frame_append(&job->reply, FRAME_RESULT, answer.text);
             if (!text_ends_with(answer.text, TEXT("\n"))) frame_append(&job->reply, FRAME_RESULT, TEXT("\n"));
             break;
-        case GOAL_PROGRAM: run_back_end(job, &answer.program, sources, backend); break;
+        case GOAL_PROGRAM: run_back_end(job, &answer.program, TEXT(""), sources, backend); break;
+        case GOAL_LIST_TESTS: tests_list(job, &answer); break;
+        case GOAL_TESTS: {
+            Text arguments = tests_arguments(job, &answer);
+            if (arguments.size) run_back_end(job, &answer.program, arguments, sources, backend);
+            break;
+        }
         }
     }
     if (!job->cancelled) job_conclude(job);

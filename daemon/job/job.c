@@ -30,7 +30,7 @@ static void print_count(TextBuffer *out, size_t count, const char *noun) {
 static void print_closing_line(TextBuffer *out, const Job *job) {
     size_t errors = diagnostics_count(&job->diagnostics, SEVERITY_ERROR);
     double milliseconds = (double)job->counters.nanoseconds[PHASE_TOTAL] / 1e6;
-    const char *command = command_info(job->line.command == COMMAND_RUN ? COMMAND_BUILD : job->line.command)->name;
+    const char *command = command_info(command_line_runs(&job->line) ? COMMAND_BUILD : job->line.command)->name;
     if (out->size) text_append(out, TEXT("\n"));
     if (job->request.color) text_append(out, errors ? TEXT("\033[1;31m") : TEXT("\033[1;32m"));
     text_appendf(out, "%s %s", command, errors ? "failed" : "finished");

@@ -19,8 +19,8 @@ static const char *program_name(Job *job) {
 static const char *run_path(Job *job) {
     enum { LONGEST_NAME = 64 };
     const CommandLine *line = &job->line;
-    Text identity = text_format(&job->arena, "%s/%s %s %d %d %s", job->root, job->entry.bytes, line->platform->name,
-                                line->profile, line->unchecked, job->request.library);
+    Text identity = text_format(&job->arena, "%s/%s %s %d %d %d %s", job->root, job->entry.bytes, line->platform->name,
+                                line->command, line->profile, line->unchecked, job->request.library);
     return text_format(&job->arena, "%s/%.*s-%016" PRIx64, job->request.run_directory, LONGEST_NAME, program_name(job),
                        hash_bytes(identity.bytes, identity.size, 0))
         .bytes;
@@ -36,7 +36,7 @@ static const char *find_obstacle(Job *job, const char *path, const struct stat *
 }
 
 const char *output_choose(Job *job, const Sources *sources) {
-    if (job->line.command == COMMAND_RUN) return run_path(job);
+    if (command_line_runs(&job->line)) return run_path(job);
     Arena *arena = &job->arena;
     const char *directory = job->request.directory;
     const char *shown = job->line.output;

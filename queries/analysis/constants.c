@@ -69,7 +69,7 @@ static void propagate_word(const Propagation *propagation, const IrInstruction *
 
 static void propagate(Propagation *propagation, const IrInstruction *instruction) {
     IrRegister *result = &propagation->constants.registers.items[instruction->r];
-    if (!instruction->r || result->kind != REGISTER_TEMPORARY) return;
+    if (!instruction->r || result->kind != REGISTER_TEMPORARY || instruction->flags & IR_CALLS_AT_RUN_TIME) return;
     if (instruction->op == IR_STATIC) {
         propagation->statics[instruction->r] = instruction->instance;
     } else if (instruction->op == IR_LOAD) {

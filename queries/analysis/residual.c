@@ -151,6 +151,8 @@ static void translate(Translation *translation, const IrInstruction *original) {
     IrInstruction instruction = *original;
     translation->node = instruction.node;
     if (translation->is_unchecked) instruction.flags &= ~IR_CHECKED;
+    if (instruction.flags & IR_CALLS_AT_RUN_TIME)
+        instruction = (IrInstruction){.op = IR_CALL, .r = instruction.r, .instance = instruction.instance};
     switch ((IrOp)instruction.op) {
     case IR_MOVE: translation->is_unaligned[instruction.r] |= translation->is_unaligned[instruction.a]; break;
     case IR_RESERVE: translate_slot(translation, instruction.a); break;

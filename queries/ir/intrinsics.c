@@ -1,4 +1,5 @@
 #include "queries/ir/intrinsics.h"
+#include "queries/testing/testing.h"
 
 #include "queries/analysis/analysis.h"
 #include "queries/ir/emit/dynamic.h"
@@ -214,6 +215,7 @@ static IrReg system_call(const Expansion *x) {
 static IrReg run_program(const Expansion *x) {
     Builder *b = x->b;
     Db *db = b->db;
+    if (plan_current(db)->testing) return object_call_declared(b, testing_function(db, "_Main"), 0, NO_OPERANDS).value;
     ItemId main_item = *entry_point(db, module_entry(db));
     InstanceId entry = main_item.hash ? instance_of_item(db, main_item, NO_TYPES) : (InstanceId){0};
     Returned status = object_call_declared(b, entry, 0, NO_OPERANDS);

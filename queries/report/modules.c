@@ -1,5 +1,7 @@
 // Which modules make up a program, and the cycles among their imports (Tarjan's components).
+#include "queries/plan/plan.h"
 #include "queries/report/findings.h"
+#include "queries/testing/testing.h"
 
 typedef struct {
     size_t target;
@@ -102,9 +104,15 @@ static size_t visit(Graph *graph, ModuleId module) {
     return index;
 }
 
+static void visit_tested(void *graph, ModuleId module) {
+    visit(graph, module);
+}
+
 ModuleList compute_program_modules(Db *db, ModuleId key) {
     Graph graph = {.db = db};
     visit(&graph, key);
+    const Plan *plan = plan_current(db);
+    if (plan->testing && plan->entry_is_directory) testing_visit_modules(db, plan->entry, visit_tested, &graph);
     Array(ModuleId) modules = {0};
     FOR_EACH (vertex, graph.vertices) PUSH(db, &modules, vertex->module);
     ModuleList list;

@@ -14,7 +14,11 @@ ModuleId module_core(Db *db) {
 
 ModuleId module_of_file(Db *db, FileId file) {
     if (SAME(file, plan_current(db)->entry) || file_of(db, file)->origin == ORIGIN_EXPRESSION) return module_entry(db);
-    return (ModuleId){file_directory(db, file).hash};
+    // The test files beside a lone entry file join it.
+    const Plan *plan = plan_current(db);
+    FileId directory = file_directory(db, file);
+    bool joins = plan->testing && !plan->entry_is_directory && SAME(directory, file_directory(db, plan->entry));
+    return joins ? module_entry(db) : (ModuleId){directory.hash};
 }
 
 ModuleId module_of_item(Db *db, ItemId item) {
@@ -31,14 +35,15 @@ FileList compute_module_files(Db *db, ModuleId key) {
     const Plan *plan = plan_current(db);
     FileId location = module_location(key);
     Array(FileId) files = {0};
-    if (SAME(location, plan->entry) && !plan->entry_is_directory) {
-        PUSH(db, &files, location);
-    } else {
-        const Listing *listing = directory_listing(db, location);
-        FOR_EACH (entry, listing->entries) {
+    bool is_lone = SAME(location, plan->entry) && !plan->entry_is_directory;
+    if (is_lone) PUSH(db, &files, location);
+    if (!is_lone || plan->testing) {
+        FileId directory = is_lone ? file_directory(db, location) : location;
+        FOR_EACH (entry, directory_listing(db, directory)->entries) {
             Text name = db_text(db, entry->name);
-            if (entry->is_directory || (!plan->testing && text_ends_with(name, TEXT("_test.sec")))) continue;
-            PUSH(db, &files, file_in_directory(db, location, name));
+            if (entry->is_directory || (text_ends_with(name, TEXT("_test.sec")) ? !plan->testing : is_lone)) continue;
+            FileId file = file_in_directory(db, directory, name);
+            if (!SAME(file, location)) PUSH(db, &files, file);
         }
     }
     FileList list;

@@ -1,6 +1,8 @@
 // What a name means at file level, and who may use it.
 #include "queries/resolve/names.h"
 
+#include "queries/testing/testing.h"
+
 // The file whose imports apply. An expression given to `eval` has those of the entry file, or of the file with `main`.
 static FileId importing_file(Db *db, FileId file) {
     if (file_of(db, file)->origin != ORIGIN_EXPRESSION) return file;
@@ -19,6 +21,8 @@ FileName compute_file_lookup(Db *db, FileNameKey key) {
         FOR_EACH (import, *imports) {
             if (SAME(import->qualifier, key.name)) return (FileName){.import = *import};
         }
+        if (symbol_is(key.name, "testing") && testing_is_test_file(db, key.file))
+            return (FileName){.import.module = testing_module(db)};
         if (name_visibility(db, key.name) != VISIBLE_EVERYWHERE && !file_in_library(db, key.file)) return meaning;
         items = module_lookup(db, (NameKey){.module = module_core(db), .name = key.name});
         meaning.from_core = true;

@@ -228,7 +228,11 @@ void roaming_run_block(Translator *t, const Expr *block) {
     t->roaming = NULL;
     t->entries = (EntryArray){0};
     b->slots = (SlotPool){0};
+    Exit outer_ends = t->ends;
+    if (t->is_ending) t->ends = cleanup_exit(t);
     translate_statement(t, block);
+    if (t->is_ending) build_place(b, t->ends.label);
+    t->ends = outer_ends;
     Label after = build_label(b);
     build_jump(b, after);
     roaming_close(t);

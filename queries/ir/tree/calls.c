@@ -111,6 +111,7 @@ IrReg translate_call(Translator *t, const Expr *call, IrReg into) {
     } else {
         value = object_call(b, function, expansion.result, into, arguments);
     }
+    if (function.hash && !is_intrinsic) ending_poll(t, function);
     if (!collection.hash) return value;
     build_place(b, no_room.label);
     return into;
@@ -131,6 +132,7 @@ IrReg translate_call_value(Translator *t, const Expr *call, IrReg into) {
     transaction_commit(t, &transaction);
     IrReg value = closure_call(b, type, function, type_of_expr(t, call), into, arguments);
     if (consumes) object_destroy(b, type, function);
+    ending_poll(t, (InstanceId){0});
     return value;
 }
 

@@ -101,6 +101,7 @@ static void translate_outline(Translator *t, const Outline *outline) {
     if (t->is_ill_typed) return;
 
     t->returns = cleanup_exit(t);
+    ending_prepare(t);
     if (t->has_roaming_defer) roaming_open(t);
     path_own_self(t);
     if (has_captures) bind_captures(t, outline->lambda, environment);
@@ -109,6 +110,7 @@ static void translate_outline(Translator *t, const Outline *outline) {
     }
     translate_root(t, outline->root);
     build_place(b, t->returns.label);
+    ending_pass_on(t);
     build_return(b, t->result);
     roaming_close(t);
     if (t->has_subroutine) build_forget_dominance(b);

@@ -96,6 +96,8 @@ typedef struct {
     TypeId result_type;
     IrReg result; // a variable, or the address of an aggregate
     Exit returns, breaks, continues, falls_through;
+    IrReg is_ending; // in a test plan: a test is ending, and this function is cleaning up
+    Exit ends;
     bool is_conditional;  // the code being emitted may be skipped within its statement
     bool takes_snapshots; // the statement assigns in the middle of an expression
 } Translator;
@@ -208,6 +210,12 @@ InstanceId call_target(Db *db, InstanceId function);
 IrReg translate_call(Translator *t, const Expr *call, IrReg into);
 IrReg translate_call_value(Translator *t, const Expr *call, IrReg into);
 void translate_insert(Translator *t, const Expr *insert);
+
+// endings.c
+void ending_prepare(Translator *t);
+// After a call; of a function value if `callee` is none.
+void ending_poll(Translator *t, InstanceId callee);
+void ending_pass_on(Translator *t);
 
 // failure.c
 typedef struct {

@@ -48,7 +48,7 @@ static Body check_function(Checker *checker) {
                           type_substitute(db, parameter->type, checker->arguments));
     }
     uint32_t parameter_count = (uint32_t)checker->locals.count - 1;
-    Drafts prologue = kind == ITEM_INIT ? start_construction(checker, &activation) : (Drafts){0};
+    Drafts prologue = kind == ITEM_INIT ? start_construction(checker, &activation) : list_tests(checker);
     Body body = draft_seal(checker, check_function_block(checker, tree_root(checker->body), prologue));
     body.result = activation.result;
     body.parameter_count = parameter_count;

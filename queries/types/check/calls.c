@@ -79,6 +79,10 @@ static TypeId agreed_parameter(Checker *checker, const Call *call, size_t index)
 
 static Draft *call_function(Checker *checker, Call *call) {
     Db *db = checker->db;
+    if (calls_testing(checker, call)) {
+        PUSH(db, &call->prelude, note_test_site(checker, call->node));
+        if (node_count(call->node) == 3) checker->subtest = node_child(call->node, 2);
+    }
     if (!check_arguments(checker, call, agreed_parameter)) return check_failed(checker, call->node);
     InstanceId callee = bind_to_device(checker, resolve_overload(checker, call), &call->receiver);
     if (!callee.hash) return check_failed(checker, call->node);

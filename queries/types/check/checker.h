@@ -77,7 +77,8 @@ struct Checker {
     Map known_members;    // by immutable local: the enum member that it holds, plus 1
     uint32_t lambda_count;
     Activation *activation;
-    Attempt *attempt; // the `try` whose operand this is
+    const Node *subtest; // the argument of `testing.Run` that, if it is a lambda, is a `try` boundary
+    Attempt *attempt;    // the `try` whose operand this is
 };
 
 // checker.c
@@ -384,6 +385,12 @@ Draft *check_for(Checker *checker, const Node *node);
 Draft *check_switch(Checker *checker, const Node *node);
 Draft *check_lambda(Checker *checker, const Node *node);
 uint32_t declare_parameter(Checker *checker, const Node *name, TypeId type);
+
+// tests.c
+// The start of the runner's `_OfferTests`; nothing for any other function.
+Drafts list_tests(Checker *checker);
+bool calls_testing(Checker *checker, const Call *call);
+Draft *note_test_site(Checker *checker, const Node *call);
 
 // concurrency.c
 bool is_handle(const Checker *checker, TypeId type);

@@ -102,11 +102,13 @@ Draft *check_lambda(Checker *checker, const Node *node) {
     ParameterArray parameters = resolve_parameters(checker, node_child(node, 1));
     Signature signature = {.result = resolve_result_type(checker, node_child(node, 2)),
                            .parameters = {parameters.items, parameters.count}};
+    bool is_subtest = node == checker->subtest && SAME(signature.result, VOID);
+    if (is_subtest) signature.result = type_core(db, CORE_RESULT, TYPES(VOID, type_core(db, CORE_ERROR, NO_TYPES)));
     uint32_t number = ++checker->lambda_count;
 
     Activation *outer = checker->activation;
     bool was_unsafe = checker->in_unsafe;
-    Activation activation = {.result = signature.result};
+    Activation activation = {.result = signature.result, .ends_in_ok = is_subtest};
     checker->activation = &activation;
     checker->in_unsafe = checker->in_library;
     size_t scope = bindings_mark(checker);
