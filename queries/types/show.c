@@ -61,6 +61,8 @@ static void put_item(Printer *printer, ItemId id, TypeList arguments) {
     } else if (printer->qualified) {
         text_appendf(&printer->out, "%s.", module_spelling(db, module_of_item(db, id)));
     }
+    // A test may have the name of a function.
+    if (item->kind == ITEM_TEST) put(printer, "test ");
     put(printer, item->kind == ITEM_EXPRESSION ? "<expression>" : db_spelling(db, item->name));
     size_t first = item->parent.hash && item_of(db, item->parent)->kind == ITEM_INTERFACE && !item_is_type(db, id)
                        ? generics->inherited - 1
