@@ -1,5 +1,6 @@
 // The closed set of attributes: what each attaches to, and the form of its arguments.
 #include "queries/declarations/rules.h"
+#include "queries/plan/plan.h"
 
 enum {
     ON_FILE = 1 << 0,
@@ -142,13 +143,17 @@ static void check_vector(const Declaration *declaration, const Node *vector) {
     report_label(db, "a handler can be bound to %d through %d", lowest, highest);
 }
 
+static bool has_interrupts(Db *db) {
+    return strcmp(db->platform->os, "baremetal") == 0;
+}
+
 static void check_handler(const Declaration *declaration) {
     Db *db = declaration->db;
     const Node *bound = item_attribute(db, declaration->id, "interrupt");
     const Node *attribute = bound ? bound : item_attribute(db, declaration->id, "isr");
     if (!attribute) return;
     const Signature *signature = item_signature(db, declaration->id);
-    if (strcmp(db->platform->os, "baremetal") != 0) {
+    if (!has_interrupts(db)) {
         report(db, DIAG_INVALID_HANDLER, declaration_site(declaration, attribute), "`%s` has no interrupt handlers",
                db->platform->name);
         report_help(db, "select it with `@target(os: \"baremetal\")`");
@@ -166,4 +171,25 @@ static void check_handler(const Declaration *declaration) {
 void rule_attributes(const Declaration *declaration) {
     const Node *list = node_child(declaration->root, ITEM_ATTRIBUTES);
     if (node_count(list) && check_list(declaration, list, places_of(declaration))) check_handler(declaration);
+}
+
+void rule_vectors(Db *db, ModuleId module) {
+    if (!has_interrupts(db)) return;
+    Map handlers = {0};
+    const FileList *files = module_files(db, module);
+    FOR_EACH (file, *files) {
+        const ItemList *items = active_items(db, *file);
+        FOR_EACH (item, *items) {
+            const Node *attribute = item_attribute(db, *item, "interrupt");
+            const Node *vector = attribute ? written_vector(attribute) : NULL;
+            if (!vector || vector->kind != NODE_INTEGER) continue;
+            uint64_t number = (uint32_t)integer_parse(db_text(db, vector->text)).magnitude[0];
+            uint64_t *first = map_slot(db_scratch(db), &handlers, number + 1);
+            if (!*first) *first = item->hash;
+            if (*first == item->hash) continue;
+            report(db, DIAG_INVALID_HANDLER, item_site(db, *item, vector), "vector %s already has a handler",
+                   db_spelling(db, vector->text));
+            report_related(db, site_of_item((ItemId){*first}), "its first handler");
+        }
+    }
 }

@@ -57,11 +57,13 @@ typedef struct {
 } DeclaredName;
 
 typedef struct {
-    Map indexes; // plus 1
+    Map indexes; // by skeleton, plus 1
     Array(DeclaredName) names;
 } Namespace;
 
-// Reports a name that the scope already has.
+// The name in the scope that is this one or looks like it; NULL if there is none.
+const DeclaredName *namespace_find_alike(Db *db, const Namespace *scope, Symbol name);
+// Reports a name for which there is one.
 void namespace_declare(Db *db, Namespace *scope, Symbol name, Site site);
 void report_duplicate(Db *db, Symbol name, Site later, Site earlier);
 // Equal for two functions that no call could tell apart. `member` gives the arguments of all their parameters.
@@ -74,6 +76,7 @@ void rule_variants(Db *db, ModuleId module);
 bool item_is_conditional(Db *db, ItemId item);
 
 void rule_attributes(const Declaration *declaration);
+void rule_vectors(Db *db, ModuleId module);
 void rule_exposure(const Declaration *declaration);
 void rule_foreign(const Declaration *declaration);
 void rule_impl(const Declaration *declaration);

@@ -1,4 +1,5 @@
 // Declarations that share a name. One pass over a module's index finds them, so a name declared once costs no query.
+#include "queries/declarations/names/confusables.h"
 #include "queries/declarations/rules.h"
 #include "queries/plan/plan.h"
 
@@ -8,14 +9,22 @@ void report_duplicate(Db *db, Symbol name, Site later, Site earlier) {
     report_related(db, earlier, "the first `%s`", db_spelling(db, name));
 }
 
+const DeclaredName *namespace_find_alike(Db *db, const Namespace *scope, Symbol name) {
+    uint64_t found = map_get(&scope->indexes, name_skeleton(db, name));
+    return found ? &scope->names.items[found - 1] : NULL;
+}
+
 void namespace_declare(Db *db, Namespace *scope, Symbol name, Site site) {
-    uint64_t *slot = map_slot(db_scratch(db), &scope->indexes, name.hash);
-    if (*slot && scope->names.items) {
-        report_duplicate(db, name, site, scope->names.items[*slot - 1].site);
-        return;
+    uint64_t *slot = map_slot(db_scratch(db), &scope->indexes, name_skeleton(db, name));
+    const DeclaredName *earlier = *slot ? &scope->names.items[*slot - 1] : NULL;
+    if (!earlier) {
+        *slot = scope->names.count + 1;
+        PUSH(db, &scope->names, (DeclaredName){name, site});
+    } else if (SAME(earlier->name, name)) {
+        report_duplicate(db, name, site, earlier->site);
+    } else {
+        report_confusable(db, name, site, earlier->name, earlier->site);
     }
-    *slot = scope->names.count + 1;
-    PUSH(db, &scope->names, (DeclaredName){name, site});
 }
 
 static void add_type(Db *db, Fingerprint *sum, TypeId written, TypeList arguments) {
@@ -100,32 +109,57 @@ bool compute_name_clashes(Db *db, NameKey key) {
 }
 
 static void find_repeated_tests(Db *db, ModuleId module) {
-    Namespace tests = {0};
+    Map tests = {0};
     const FileList *files = module_files(db, module);
     FOR_EACH (file, *files) {
         if (!file_holds_tests(db, *file)) continue;
         const ItemList *items = active_items(db, *file);
         FOR_EACH (id, *items) {
             const Item *item = item_of(db, *id);
-            if (item->kind == ITEM_TEST && item->name.hash)
-                namespace_declare(db, &tests, item->name, site_of_item(*id));
+            if (item->kind != ITEM_TEST || !item->name.hash) continue;
+            uint64_t *first = map_slot(db_scratch(db), &tests, item->name.hash);
+            if (*first) {
+                report_duplicate(db, item->name, site_of_item(*id), site_of_item((ItemId){*first}));
+            } else {
+                *first = id->hash;
+            }
         }
     }
+}
+
+// `alike` holds, for each owner and skeleton, the index of an entry plus 1. A unit's name has brackets of its own.
+static void check_alike(Db *db, const ModuleIndex *index, size_t position, Map *alike) {
+    const IndexEntry *entry = &index->items[position];
+    uint64_t *slot = map_slot(db_scratch(db), alike, (name_skeleton(db, entry->name) ^ entry->owner.hash) | 1);
+    if (!*slot) {
+        *slot = position + 1;
+        return;
+    }
+    const IndexEntry *earlier = &index->items[*slot - 1];
+    if (earlier->order > entry->order) {
+        *slot = position + 1;
+        entry = earlier;
+        earlier = &index->items[position];
+    }
+    report_confusable(db, entry->name, site_of_item(entry->item), earlier->name, site_of_item(earlier->item));
 }
 
 bool compute_module_declarations(Db *db, ModuleId key) {
     if (file_in_library(db, module_location(key))) return true;
     const ModuleIndex *index = module_index(db, key);
+    Map alike = {0};
     for (size_t first = 0, end = 0; first < index->count; first = end) {
         const IndexEntry *entry = &index->items[first];
         while (end < index->count && SAME(index->items[end].owner, entry->owner) &&
                SAME(index->items[end].name, entry->name)) {
             end++;
         }
-        if (entry->name.hash && end - first > 1)
-            report_adopt(db, name_clashes_ref(db, (NameKey){key, entry->owner, entry->name}));
+        if (!entry->name.hash) continue;
+        check_alike(db, index, first, &alike);
+        if (end - first > 1) report_adopt(db, name_clashes_ref(db, (NameKey){key, entry->owner, entry->name}));
     }
     find_repeated_tests(db, key);
     rule_variants(db, key);
+    rule_vectors(db, key);
     return true;
 }

@@ -1,4 +1,5 @@
 // The names that one declaration introduces: its own, and those of its type parameters, parameters and parts.
+#include "queries/declarations/names/confusables.h"
 #include "queries/declarations/rules.h"
 
 #include <utf8proc.h>
@@ -63,6 +64,21 @@ static void refuse_universal_member(Db *db, Symbol name, Site site, bool is_on_v
     report(db, DIAG_BUILT_IN_NAME, site, "`%s` is built in and cannot be declared as a member", db_spelling(db, name));
 }
 
+// A member with the very name of a part reports that itself.
+static void find_members_like_parts(const Declaration *declaration, const Namespace *parts) {
+    Db *db = declaration->db;
+    ItemList impls = type_impls(db, declaration->id);
+    FOR_EACH (impl, impls) {
+        const ItemList *members = item_children(db, *impl);
+        FOR_EACH (member, *members) {
+            Symbol name = item_of(db, *member)->name;
+            const DeclaredName *part = name.hash ? namespace_find_alike(db, parts, name) : NULL;
+            if (part && !SAME(part->name, name))
+                report_confusable(db, name, site_of_item(*member), part->name, part->site);
+        }
+    }
+}
+
 // Parameters, fields, variants or enum members.
 static void check_list(const Declaration *declaration, const Node *list, bool are_members) {
     Namespace scope = {0};
@@ -75,6 +91,7 @@ static void check_list(const Declaration *declaration, const Node *list, bool ar
         if (entry->kind == NODE_VARIANT && node_child(entry, 1)->kind == NODE_LIST)
             check_list(declaration, node_child(entry, 1), false);
     }
+    if (are_members) find_members_like_parts(declaration, &scope);
 }
 
 static void check_member(const Declaration *declaration, ItemId owner) {

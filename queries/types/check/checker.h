@@ -39,7 +39,8 @@ typedef struct {
     uint32_t local;
     InstanceId instance;
     TypeId type;
-    size_t hidden; // the binding of this name that it hides, plus 1
+    size_t hidden;     // the binding of this name that it hides, plus 1
+    uint64_t skeleton; // set if no binding before it looks like it
 } Binding;
 
 typedef struct {
@@ -72,7 +73,7 @@ struct Checker {
 
     Array(Local) locals;
     Array(Binding) bindings;
-    Map bindings_by_name; // the index of the innermost, plus 1
+    Map bindings_by_name; // the index of the innermost, plus 1; by skeleton, that of the outermost
     Map literal_classes;  // by node, for operators
     Map known_members;    // by immutable local: the enum member that it holds, plus 1
     uint32_t lambda_count;

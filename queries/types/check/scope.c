@@ -1,4 +1,5 @@
 // Locals and the scopes that they are visible in.
+#include "queries/declarations/names/confusables.h"
 #include "queries/types/check/checker.h"
 
 size_t bindings_mark(const Checker *checker) {
@@ -9,6 +10,7 @@ void bindings_rewind(Checker *checker, size_t mark) {
     while (checker->bindings.count > mark) {
         const Binding *binding = &checker->bindings.items[--checker->bindings.count];
         *map_slot(db_scratch(checker->db), &checker->bindings_by_name, binding->name.hash) = binding->hidden;
+        if (binding->skeleton) *map_slot(db_scratch(checker->db), &checker->bindings_by_name, binding->skeleton) = 0;
     }
 }
 
@@ -45,6 +47,20 @@ static Site find_shadowed(Checker *checker, Symbol name) {
     return is_visible ? site_of_item(outer->items.items[0]) : (Site){0};
 }
 
+static void refuse_look_alike(Checker *checker, Binding *binding) {
+    uint64_t skeleton = name_skeleton(checker->db, binding->name);
+    uint64_t *slot = map_slot(db_scratch(checker->db), &checker->bindings_by_name, skeleton);
+    if (!*slot) {
+        *slot = checker->bindings.count + 1;
+        binding->skeleton = skeleton;
+        return;
+    }
+    const Binding *earlier = &checker->bindings.items[*slot - 1];
+    if (SAME(earlier->name, binding->name) || earlier->activation != checker->activation) return;
+    report_confusable(checker->db, binding->name, node_site(checker, binding->declaration), earlier->name,
+                      node_site(checker, earlier->declaration));
+}
+
 void declare_binding(Checker *checker, Binding binding) {
     Db *db = checker->db;
     if (!binding.name.hash || binding.declaration->flags & NODE_IS_BLANK) return;
@@ -57,6 +73,8 @@ void declare_binding(Checker *checker, Binding binding) {
     } else if (symbol_is(binding.name, "len")) {
         check_error(checker, binding.declaration, DIAG_SHADOWING, "`len` is built in and cannot be declared");
     }
+    binding.skeleton = 0;
+    if (!checker->in_library) refuse_look_alike(checker, &binding);
     uint64_t *slot = map_slot(db_scratch(db), &checker->bindings_by_name, binding.name.hash);
     binding.hidden = *slot;
     binding.activation = checker->activation;
