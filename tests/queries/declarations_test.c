@@ -54,3 +54,14 @@ Test(declarations, a_clash_in_another_file_comes_and_goes) {
     assert_clean(check(project));
     close_fixture(project);
 }
+
+Test(declarations, tests_have_distinct_names_and_may_expose_hidden_types) {
+    Fixture *project = open_fixture("");
+    write_file(project, "gauge_test.sec",
+               "module gauge\ntype _Probe struct {}\nfn Inspect(probe: ref _Probe) void {}\n"
+               "test \"same\" {}\ntest \"same\" {}\ntest \"\" {}\ntest \"modem\" {}\ntest \"modern\" {}");
+    project->request.entry = TEXT("gauge_test.sec");
+    project->request.entry_is_directory = false;
+    assert_errors(check(project), "names.duplicate@5 declarations.invalid-test@6");
+    close_fixture(project);
+}

@@ -20,15 +20,11 @@ static Draft *number(const Test *test, TypeId type, int64_t value) {
     return draft_integer(test->checker, test->at, type, integer_of(value));
 }
 
-static bool is_generic(const Test *test, InstanceId argument) {
-    return argument.hash && instance_is_generic(test->checker->db, argument);
-}
-
 // The argument of a contract that takes an integer of any type, as a `type`. NULL if that cannot hold it.
 static Draft *integer_argument(const Test *test, const Contract *contract, TypeId type) {
     Checker *checker = test->checker;
     Db *db = checker->db;
-    if (is_generic(test, contract->argument)) {
+    if (instance_is_generic(db, contract->argument)) {
         Draft *value = as_value(checker, argument(test, contract->argument));
         return SAME(value->type, type)
                    ? value
@@ -164,15 +160,15 @@ static Draft *pass_through(const Test *test, Draft *step) {
 static Draft *own_scale(const Test *test, TypeId named, const Contracts *contracts) {
     Checker *checker = test->checker;
     if (type_number_class(checker->db, named) != NUMBER_DECIMAL) return NULL;
+    bool has_range = false;
     FOR_EACH (contract, contracts->contracts) {
         if (contract->kind == CONTRACT_SCALE) return integer_argument(test, contract, PRIMITIVE(TYPE_INT32));
+        has_range |= contract->kind == CONTRACT_RANGE;
     }
-    FOR_EACH (contract, contracts->contracts) {
-        if (contract->kind == CONTRACT_RANGE &&
-            (is_generic(test, contract->argument) || is_generic(test, contract->upper)))
-            return check_gap(checker, test->at, "a decimal scale inferred from a generic parameter");
-    }
+    if (!has_range) return NULL;
     Scale scale = *named_scale(checker->db, named);
+    if (scale.kind == SCALE_FAILED && type_is_generic(checker->db, named))
+        return check_gap(checker, test->at, "inferring the scale of a type whose clauses use its parameters");
     checker->failed |= scale.kind == SCALE_FAILED;
     return scale.kind == SCALE_INFERRED ? number(test, PRIMITIVE(TYPE_INT32), scale.digits) : NULL;
 }
