@@ -4,6 +4,7 @@
 
 #include "core/model/code.h"
 #include "core/model/platform.h"
+#include "core/model/product.h"
 
 #include <stdatomic.h>
 
@@ -16,6 +17,7 @@ size_t lower_bytes_held(Backend *backend);
 
 typedef struct {
     const Platform *platform;
+    TargetKind kind;
     bool optimize;
     bool debug_information;
     Text workspace_root; // absolute; only debug information mentions the two roots

@@ -232,6 +232,8 @@ static void enter_request(Db *db, const CompilerRequest *request) {
                    .entry = file_id(db, request->entry_in_library ? ORIGIN_LIBRARY : ORIGIN_WORKSPACE, request->entry),
                    .entry_is_directory = request->entry_is_directory,
                    .platform = (uint16_t)platform_index(request->platform),
+                   .kind = (uint8_t)request->kind,
+                   .bit_precise_integers = !request->lacks_bit_precise_integers,
                    .unchecked = request->unchecked,
                    .testing = request->goal == GOAL_LIST_TESTS || request->goal == GOAL_TESTS,
                });

@@ -5,6 +5,7 @@
 #include "core/diagnostics/diagnostic.h"
 #include "core/model/code.h"
 #include "core/model/platform.h"
+#include "core/model/product.h"
 #include "cte/cte.h"
 
 #include <stdatomic.h>
@@ -57,6 +58,8 @@ typedef struct {
     bool entry_is_directory;
     bool entry_in_library; // checks a module of the library whole, rather than as far as a program reaches
     const Platform *platform;
+    TargetKind kind;
+    bool lacks_bit_precise_integers;
     bool unchecked;
     uint64_t budgets[BUDGET_COUNT];
     Text expression;

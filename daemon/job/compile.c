@@ -58,6 +58,7 @@ static CompilerAnswer run_front_end(Job *job, Db *db, Sources *sources) {
         .entry = job->entry,
         .entry_is_directory = !job->entry.size,
         .platform = line->platform,
+        .kind = job->kind,
         .unchecked = line->unchecked,
         .budgets = {[BUDGET_STEPS] = line->cte_steps,
                     [BUDGET_DEPTH] = line->cte_depth,
@@ -99,6 +100,7 @@ static void run_back_end(Job *job, const CodeProgram *program, Text arguments, c
     Command command = job->line.command;
     LowerOptions options = {
         .platform = job->line.platform,
+        .kind = job->kind,
         .optimize = job->line.profile != PROFILE_DEBUG,
         .debug_information = job->line.profile == PROFILE_DEBUG,
         .workspace_root = text_of(job->root),

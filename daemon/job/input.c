@@ -83,5 +83,6 @@ bool input_resolve(Job *job) {
     if (!realpath(is_directory ? path : path_parent(arena, path), root)) return report_unreadable(job, path);
     job->root = text_copy(arena, text_of(root)).bytes;
     job->entry = is_directory ? TEXT("") : text_of(basename(path));
+    job->kind = strcmp(job->line.platform->os, "baremetal") == 0 ? TARGET_FIRMWARE : TARGET_COMMAND;
     return !refuse_project(job, job->root);
 }

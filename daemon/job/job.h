@@ -2,6 +2,7 @@
 // alone, and the loop may only set `cancelled`.
 #pragma once
 
+#include "core/model/product.h"
 #include "core/wire/command_line.h"
 #include "core/wire/counters.h"
 #include "core/wire/frame.h"
@@ -20,6 +21,7 @@ typedef struct Job {
     CommandLine line;
     const char *root; // of the workspace: absolute, and without links
     Text entry;       // a file in the root; empty for the root itself
+    TargetKind kind;
 
     Diagnostics diagnostics;
     Counters counters;

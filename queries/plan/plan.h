@@ -6,9 +6,11 @@
 HASHED_BEGIN
 typedef struct {
     FileId entry; // a lone file, or a directory
-    uint16_t entry_is_directory;
+    uint8_t entry_is_directory;
+    uint8_t kind; // TargetKind
     uint16_t platform; // its index
-    uint16_t unchecked;
+    uint8_t unchecked;
+    uint8_t bit_precise_integers;
     uint16_t testing;
 } Plan;
 HASHED_END

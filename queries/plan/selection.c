@@ -138,7 +138,9 @@ static bool condition_holds(Selector selector, const Node *node) {
         return node->op == OP_AND ? left && right : left || right;
     }
     const char *spelling = spell(selector.db, node);
-    if (spelling && strcmp(spelling, "Compiler.target().BitPreciseIntegers") == 0) return true;
+    if (spelling && strcmp(spelling, "Compiler.target().BitPreciseIntegers") == 0) {
+        return plan_current(selector.db)->bit_precise_integers;
+    }
     if (spelling && node->kind == NODE_MEMBER && symbol_is(node_child(node, 0)->text, "config")) {
         return refuse(selector, node, "this plan has no parameter `%s`", spell(selector.db, node_child(node, 1)));
     }
