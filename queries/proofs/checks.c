@@ -24,3 +24,17 @@ static bool is_checked(Db *db, InstanceId id) {
 void proofs_adopt_definition(Db *db, InstanceId instance) {
     if (is_checked(db, instance)) report_adopt(db, definition_proofs_ref(db, instance_definition(db, instance)));
 }
+
+void proofs_adopt_guarantees(Db *db, InstanceId instance, const Body *body) {
+    if (!is_checked(db, instance)) return;
+    Instance head = *instance_of(db, instance);
+    bool promises = head.kind == INSTANCE_ITEM && effects_ruled_out(db, head.item);
+    if (promises && body->requirement == REQUIRED_NOT) report_adopt(db, instance_guarantees_ref(db, instance));
+    if (!body->lambda_count) return;
+    const Expr *initializer = promises && body->requirement != REQUIRED_NOT ? expr_as_lambda(body->nodes.items) : NULL;
+    FOR_EACH (expr, body->nodes) {
+        if (expr->kind != EXPR_LAMBDA || !(expr->flags & EXPR_PANICS || expr == initializer)) continue;
+        head.lambda = expr->index;
+        report_adopt(db, instance_guarantees_ref(db, instance_make(db, head, instance_arguments(db, instance))));
+    }
+}

@@ -28,6 +28,7 @@ static void scan_body(UseScan *scan, InstanceId instance) {
     declarations_adopt_defaults(scan->db, &body, scan->arguments);
     layout_check_borrows(scan->db, &body, scan->arguments);
     proofs_adopt_definition(scan->db, instance);
+    proofs_adopt_guarantees(scan->db, instance, &body);
     ownership_adopt_definition(scan->db, instance_definition(scan->db, instance));
     ownership_adopt_instance(scan->db, instance);
 }

@@ -6,12 +6,15 @@ typedef struct {
     Walk *walk;
     const Expr *subject;
     Coverage *coverage;
+    bool is_narrowed; // some variant is proven absent
     bool needs_empty;
     bool covers_empty;
     const Expr *rest; // the `_` without a guard
 } Match;
 
-static void allow_only(Coverage *coverage, const Alternative *held) {
+static void allow_only(Match *match, const Alternative *held) {
+    Coverage *coverage = match->coverage;
+    match->is_narrowed = true;
     coverage->has_unnamed = false;
     for (size_t variant = 0; variant < coverage->count; variant++)
         coverage->alternatives[variant].is_impossible |= &coverage->alternatives[variant] != held;
@@ -22,12 +25,12 @@ static void exclude_impossible(Match *match) {
     Coverage *coverage = match->coverage;
     const Expr *source = match->subject->kind == EXPR_LOCAL ? prover_source(prover, match->subject->index) : NULL;
     if (source && (source->kind == EXPR_VARIANT || source->kind == EXPR_ENUM_MEMBER))
-        allow_only(coverage, coverage_alternative(coverage, source->index));
+        allow_only(match, coverage_alternative(coverage, source->index));
     for (const Fact *fact = path_facts(match->walk, match->subject); fact; fact = fact->previous) {
         if (fact->kind == FACT_VARIANT && fact->op == OP_NOT_EQUAL) {
-            coverage_alternative(coverage, fact->variant)->is_impossible = true;
+            coverage_alternative(coverage, fact->variant)->is_impossible = match->is_narrowed = true;
         } else if (fact->kind == FACT_VARIANT || fact->kind == FACT_EMPTY) {
-            allow_only(coverage, fact->kind == FACT_EMPTY ? NULL : coverage_alternative(coverage, fact->variant));
+            allow_only(match, fact->kind == FACT_EMPTY ? NULL : coverage_alternative(coverage, fact->variant));
             return;
         }
     }
@@ -78,8 +81,15 @@ static void cover(Match *match, const Expr *arm, const Expr *test) {
     }
 }
 
+static Missing find_missing(const Match *match) {
+    Missing missing = {0};
+    coverage_find_missing(match->coverage, &missing);
+    if (match->needs_empty && !match->covers_empty) missing_add(&missing, "empty");
+    return missing;
+}
+
 static bool is_possible(const Match *match, const Expr *test) {
-    if (!test) return true;
+    if (!test) return !match->is_narrowed || match->coverage->is_unknown || find_missing(match).count;
     if (test->kind == EXPR_IS_EMPTY) return match->needs_empty;
     return !coverage_alternative(match->coverage, coverage_first_test(test)->index)->is_impossible;
 }
@@ -107,9 +117,7 @@ static bool check_arm(Match *match, const Expr *arm, bool is_written) {
 
 static void require_exhaustive(const Match *match, const Expr *node) {
     Db *db = match->walk->db;
-    Missing missing = {0};
-    coverage_find_missing(match->coverage, &missing);
-    if (match->needs_empty && !match->covers_empty) missing_add(&missing, "empty");
+    Missing missing = find_missing(match);
     if (!missing.count) return;
     report(db, DIAG_NOT_EXHAUSTIVE, prover_site(match->walk->prover, node), "this `match` does not cover %s",
            missing_show(db, &missing));

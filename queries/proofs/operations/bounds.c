@@ -11,6 +11,11 @@ Interval bounds_of_storage(Db *db, TypeId type) {
     return interval_of_scalar(type_scalar(db, type));
 }
 
+Interval bounds_of_result(Db *db, const Expr *expr) {
+    if (expr->kind == EXPR_CONVERT && expr->index) return (Interval){integer_of(0), integer_mask(expr->index)};
+    return bounds_of_storage(db, expr->type);
+}
+
 static Interval narrow_by_bound(Db *db, Interval interval, TypeId type, Operator op, InstanceId bound) {
     if (!bound.hash) return interval;
     bound = instance_substitute(db, bound, type_arguments(db, type));
@@ -134,7 +139,7 @@ Interval bounds_of_value(Prover *prover, const Expr *expr) {
     if (expr->type.hash == TYPE_NEVER) return interval_empty();
     NodeNotes *notes = prover_notes(prover, expr);
     if (!notes->interval) {
-        Interval storage = bounds_of_storage(prover->db, expr->type);
+        Interval storage = bounds_of_result(prover->db, expr);
         notes->interval = remember(prover->db, interval_intersect(unclipped_bounds(prover, expr), storage));
     }
     return *notes->interval;

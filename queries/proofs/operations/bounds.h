@@ -6,6 +6,8 @@
 
 // What the type's representation can hold, whatever its contracts and members are.
 Interval bounds_of_storage(Db *db, TypeId type);
+// What the result of an operation can hold: its storage, or the width of the register field that it converts to.
+Interval bounds_of_result(Db *db, const Expr *expr);
 Interval bounds_of_type(Db *db, TypeId type);
 Interval bounds_of_value(Prover *prover, const Expr *expr);
 // Of the length of the sequence that an ELEMENT or a SLICE is taken from.

@@ -40,6 +40,16 @@ static bool is_plan_fact(Db *db, const Expr *call) {
            strncmp(item_spelling(db, callee), "Compiler.", strlen("Compiler.")) == 0;
 }
 
+// A hole of an interpolation, or an array literal for a `T[]`: the compiler calls the library and unwraps the result.
+static Grade literal_part_grade(Prover *prover, const Expr *unwrap) {
+    const Expr *call = expr_child(unwrap, 0);
+    if (!unwrap->index || call->kind != EXPR_CALL || call->count != 1) return GRADE_RUN_TIME;
+    const Expr *operand = expr_child(call, 0);
+    if (operand->kind == EXPR_BORROW) operand = expr_child(operand, 0);
+    bool is_built_in = item_in_library(prover->db, instance_of(prover->db, call->instance)->item);
+    return is_built_in && constant_is_known(prover, operand) ? GRADE_KNOWN : GRADE_RUN_TIME;
+}
+
 static Grade grade_of(Prover *prover, const Expr *expr) {
     Db *db = prover->db;
     uint64_t length = 0;
@@ -53,6 +63,8 @@ static Grade grade_of(Prover *prover, const Expr *expr) {
     case EXPR_ENUM_MEMBER:
     case EXPR_SIZE_OF: return GRADE_KNOWN;
     case EXPR_STATIC: return is_constant_static(db, expr->instance) ? GRADE_KNOWN : GRADE_RUN_TIME;
+    case EXPR_DEFAULT: return type_is_collection(db, expr->type) ? GRADE_KNOWN : GRADE_RUN_TIME;
+    case EXPR_UNWRAP: return literal_part_grade(prover, expr);
     case EXPR_LOCAL: return local_grade(prover, expr->index);
     case EXPR_CALL: return is_plan_fact(db, expr) ? GRADE_FIXED : GRADE_RUN_TIME;
     case EXPR_LENGTH: return type_fixed_length(db, expr_child(expr, 0)->type, &length) ? GRADE_KNOWN : GRADE_RUN_TIME;

@@ -106,7 +106,7 @@ static Failures from_integer(const Check *check, bool rounds) {
     TypeId target = check->expr->type;
     Interval value = operand_bounds(check, 0);
     if (type_is_discrete(db, target)) {
-        bool fits = interval_within(value, bounds_of_storage(db, target));
+        bool fits = interval_within(value, bounds_of_result(db, check->expr));
         if (target.hash != TYPE_RUNE) return unless(fits, CONVERSION_OUT_OF_RANGE);
         Interval surrogates = interval_intersect(value, interval_between(FIRST_SURROGATE, LAST_SURROGATE));
         return unless(fits && interval_is_empty(surrogates), CONVERSION_INVALID_SCALAR);
@@ -205,6 +205,7 @@ static Failures slice_failures(const Check *check) {
 static Failures unwrap_failures(const Check *check) {
     const Expr *carrier = expr_child(check->expr, 0);
     if (check->expr->index == PANIC_EXPLICIT) return ALLOCATION_FAILED;
+    if (check->proves && constant_is_known(check->prover, check->expr)) return 0;
     const Expr *success = carrier->kind == EXPR_TRY && carrier->flags & EXPR_IMPLICIT ? expr_child(carrier, 0) : NULL;
     if (!success || expr_child(success, 0)->kind != EXPR_CONVERT) return ANY_FAILURE;
     return (check->proves ? failures_unproven : failures_by_type)(check->prover, expr_child(success, 0));

@@ -21,7 +21,9 @@ static const char *shown_interval(const Suspect *suspect, Interval interval) {
 }
 
 static const char *type_name(const Suspect *suspect) {
-    return type_show(suspect->db, suspect->expr->type);
+    const Expr *expr = suspect->expr;
+    if (expr->kind == EXPR_CONVERT && expr->index) return db_format(suspect->db, "bit[%u]", expr->index);
+    return type_show(suspect->db, expr->type);
 }
 
 static bool is_known(const Suspect *suspect, size_t index) {
@@ -46,7 +48,7 @@ static bool is_excluded(const Suspect *suspect) {
 
 static void note_storage(const Suspect *suspect) {
     report_note(suspect->db, "`%s` holds %s", type_name(suspect),
-                shown_interval(suspect, bounds_of_storage(suspect->db, suspect->expr->type)));
+                shown_interval(suspect, bounds_of_result(suspect->db, suspect->expr)));
 }
 
 static bool refuse_right_operand(const Suspect *suspect, NumberClass class) {
@@ -195,6 +197,8 @@ static void explain_conversion(const Suspect *suspect, Failures failures) {
     if (failures & CONVERSION_PRECISION_LOSS) {
         report_help(db, "a conversion never rounds by itself: write `try` before it%s",
                     failures == CONVERSION_PRECISION_LOSS ? ", or pass a `RoundingMode`" : "");
+    } else if (expr->index) {
+        report_help(db, "compare the value with constants first, or truncate it with `%s(...)`", type_name(suspect));
     } else if (type_is_discrete(db, operand->type)) {
         report_help(db, "write `try` before it, compare the value with constants first, or truncate it with `bit[N]`");
     } else {
@@ -218,8 +222,8 @@ static void refuse_conversion(const Suspect *suspect) {
     }
     Failures failures = is_checked ? 0 : failures_unproven(suspect->prover, expr);
     if (!failures) return;
-    report(db, DIAG_UNPROVEN_CONVERSION, suspect->site, "converting `%s` to `%s` may fail, so it needs `try`",
-           type_show(db, operand->type), type_name(suspect));
+    report(db, DIAG_UNPROVEN_CONVERSION, suspect->site, "converting `%s` to `%s` may fail%s",
+           type_show(db, operand->type), type_name(suspect), expr->index ? "" : ", so it needs `try`");
     explain_conversion(suspect, failures);
 }
 
