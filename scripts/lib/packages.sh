@@ -7,7 +7,7 @@ install_packages() {
         [build]="clang-22 lld-22 cmake ninja-build pkg-config libclang-rt-22-dev
                  llvm-22-dev libmlir-22-dev mlir-22-tools libzstd-dev zlib1g-dev
                  libuv1-dev libxxhash-dev libjansson-dev libutf8proc-dev libgmp-dev libpopt-dev libcriterion-dev"
-        [test]="python3 gdb qemu-user"
+        [test]="python3 gdb qemu-user time"
         [lint]="git clang-format-22 clang-tidy-22 shellcheck flake8 mypy"
     )
     local installed purpose package missing=() as_root=()

@@ -1,0 +1,1 @@
+"""A seeded generator of well-typed Sec programs. `program.generate` is the way in."""
