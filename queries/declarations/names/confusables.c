@@ -60,7 +60,9 @@ uint64_t name_skeleton(Db *db, Symbol name) {
         text_append(&mapped, (Text){text.bytes + copied, text.size - copied});
         text = decompose(db, text_finish(&mapped));
     }
-    return hash_bytes(text.bytes, text.size, SEED) | 1;
+    // Skeletons share maps with symbols. A seed alone would only turn one short name's hash into another's.
+    uint64_t plain = hash_bytes(text.bytes, text.size, 0);
+    return hash_bytes(&plain, sizeof plain, SEED) | 1;
 }
 
 void report_confusable(Db *db, Symbol name, Site site, Symbol earlier_name, Site earlier) {
