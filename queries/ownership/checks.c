@@ -35,7 +35,7 @@ static void check_flow(const BodyView *view, const Expr *lambda) {
 
 bool compute_definition_ownership(Db *db, InstanceId definition) {
     Body body = body_of(db, definition);
-    if (!body_is_valid(&body)) return false;
+    if (!body_has_tree(&body)) return false;
     BodyView view = body_view(db, &body);
     FOR_EACH (expr, body.nodes) {
         mutability_check(&view, expr);

@@ -7,7 +7,7 @@
 
 bool compute_definition_proofs(Db *db, InstanceId key) {
     Body body = body_of(db, key);
-    if (!body_is_valid(&body)) return false;
+    if (!body_has_tree(&body)) return false;
     Prover prover = prover_for(db, &body);
     Operations operations = flow_follow(&prover);
     FOR_EACH (operation, operations) refusals_report(&prover, operation);

@@ -20,6 +20,10 @@ static bool has_own_body(Db *db, ItemId item) {
 
 static void scan_body(UseScan *scan, InstanceId instance) {
     Body body = body_of(scan->db, instance);
+    if (body_has_tree(&body)) {
+        proofs_adopt_definition(scan->db, instance);
+        ownership_adopt_definition(scan->db, instance_definition(scan->db, instance));
+    }
     if (!body_is_valid(&body)) {
         report_failure(scan->db);
         return;
@@ -27,9 +31,7 @@ static void scan_body(UseScan *scan, InstanceId instance) {
     uses_in_body(scan, &body);
     declarations_adopt_defaults(scan->db, &body, scan->arguments);
     layout_check_borrows(scan->db, &body, scan->arguments);
-    proofs_adopt_definition(scan->db, instance);
     proofs_adopt_guarantees(scan->db, instance, &body);
-    ownership_adopt_definition(scan->db, instance_definition(scan->db, instance));
     ownership_adopt_instance(scan->db, instance);
 }
 

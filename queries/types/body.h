@@ -83,14 +83,16 @@ typedef enum {
 } Requirement;
 
 HASHED_BEGIN
-// An ill-typed body has no nodes. The root is node 0: a BLOCK for a function, and the value for anything required.
-// Local 0 is a placeholder; `self` and the parameters follow it.
+// An ill-typed body has no nodes, or is partial. The root is node 0: a BLOCK for a function, and the value for anything
+// required. Local 0 is a placeholder; `self` and the parameters follow it.
 typedef struct {
     ItemId item;
-    TypeId result;            // also given for an ill-typed static, if it is known
-    Symbol name;              // of a local static or an enum member
-    NodeRef node;             // the initializer or other required expression
-    uint32_t requirement;     // Requirement
+    TypeId result;        // also given for an ill-typed static, if it is known
+    Symbol name;          // of a local static or an enum member
+    NodeRef node;         // the initializer or other required expression
+    uint16_t requirement; // Requirement
+    // Its ill-typed statements are left out. It never runs, but the rules of later queries still apply to the rest.
+    uint16_t is_partial;
     uint32_t parameter_count; // with `self`
     uint32_t lambda_count;
     Span(Local) locals;
@@ -112,8 +114,12 @@ InstanceId body_extract(Db *db, const Body *body, const Expr *root, Requirement 
 // Whether a static was declared without `mut`. It checks no body.
 bool static_is_constant(Db *db, InstanceId instance);
 
-static inline bool body_is_valid(const Body *body) {
+static inline bool body_has_tree(const Body *body) {
     return body->nodes.count != 0;
+}
+
+static inline bool body_is_valid(const Body *body) {
+    return body_has_tree(body) && !body->is_partial;
 }
 
 static inline Site body_site(const Body *body, const Expr *expr) {

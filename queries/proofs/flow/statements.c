@@ -210,7 +210,7 @@ static void finish_node(Walk *walk, const Expr *expr) {
         break;
     }
     case EXPR_NO_VALUE:
-        if (walk->state.reach == REACH_SURELY) report_no_value(walk, expr);
+        if (walk->state.reach == REACH_SURELY && !walk->prover->body->is_partial) report_no_value(walk, expr);
         walk->state = (State){.reach = walk->state.reach ? REACH_DOUBTFUL : REACH_NEVER};
         break;
     case EXPR_PANIC:

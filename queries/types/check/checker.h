@@ -69,6 +69,7 @@ struct Checker {
     bool names_pack;
     bool reads_bit_fields;
     bool failed;
+    bool is_partial;     // a failed statement has been left out
     bool met_error_type; // in this statement, so an expected type may be missing through no fault of the code
 
     Array(Local) locals;

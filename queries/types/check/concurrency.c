@@ -11,11 +11,6 @@ static Draft *after_unsupported(Checker *checker, const char *what, Draft *value
     return DRAFT(checker, EXPR_BLOCK, value->at, value->type, unsupported(checker, value->at, what), value);
 }
 
-// A value of a type, for code that never runs.
-static Draft *stand_in(Checker *checker, const Node *at, TypeId type) {
-    return call_instance(checker, at, instance_of_core(checker->db, "_Vacant", TYPES(type)), 0, NULL);
-}
-
 static TypeId core_named(Checker *checker, const char *name, TypeList arguments) {
     return type_declared(checker->db, core_item(checker->db, name), arguments);
 }
@@ -56,7 +51,7 @@ Draft *check_spawn(Checker *checker, const Node *node) {
     TypeId handle = type_core(checker->db, is_thread ? CORE_THREAD : CORE_TASK, TYPES(gives));
     TypeId error = core_named(checker, is_thread ? "ThreadSpawnError" : "TaskSpawnError", NO_TYPES);
     return with_prelude(checker, steps,
-                        stand_in(checker, node, type_core(checker->db, CORE_RESULT, TYPES(handle, error))));
+                        draft_vacant(checker, node, type_core(checker->db, CORE_RESULT, TYPES(handle, error))));
 }
 
 bool is_handle(const Checker *checker, TypeId type) {
@@ -79,7 +74,7 @@ Draft *check_await(Checker *checker, const Node *node) {
     Draft *handle = check_handle(checker, node_child(node, 0));
     if (draft_failed(handle)) return handle;
     Draft *outcome =
-        stand_in(checker, node, core_named(checker, "TaskOutcome", type_arguments(checker->db, handle->type)));
+        draft_vacant(checker, node, core_named(checker, "TaskOutcome", type_arguments(checker->db, handle->type)));
     return DRAFT(checker, EXPR_BLOCK, node, outcome->type, resolve_handle(checker, node, handle),
                  unsupported(checker, node, "awaiting a task"), outcome);
 }
@@ -105,7 +100,7 @@ static Draft *check_select_branches(Checker *checker, const Node *branch, const 
     bindings_rewind(checker, scope);
     Draft *taken = draft_block(checker, branch, VOID, steps);
     if (branch + 1 == end) return taken;
-    return DRAFT(checker, EXPR_IF, branch, VOID, stand_in(checker, branch, BOOL), taken,
+    return DRAFT(checker, EXPR_IF, branch, VOID, draft_vacant(checker, branch, BOOL), taken,
                  check_select_branches(checker, branch + 1, end));
 }
 

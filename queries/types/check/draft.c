@@ -86,6 +86,10 @@ Draft *draft_record(Checker *checker, const Node *at, TypeId type, size_t count,
     return record;
 }
 
+Draft *draft_vacant(Checker *checker, const Node *at, TypeId type) {
+    return call_instance(checker, at, instance_of_core(checker->db, "_Vacant", TYPES(type)), 0, NULL);
+}
+
 Draft *draft_not(Checker *checker, Draft *condition) {
     return with_op(DRAFT(checker, EXPR_UNARY, condition->at, BOOL, condition), OP_NOT);
 }
@@ -142,6 +146,7 @@ Body draft_seal(Checker *checker, const Draft *root) {
     size_t count = count_nodes(root);
     Expr *nodes = ARENA_NEW(db_scratch(checker->db), Expr, count);
     pack(checker, root, nodes, nodes + 1);
+    body.is_partial = checker->is_partial;
     body.lambda_count = checker->lambda_count;
     body.locals.items = checker->locals.items;
     body.locals.count = checker->locals.count;

@@ -93,6 +93,8 @@ Draft *draft_field(Checker *checker, const Node *at, Draft *place, size_t index)
 Draft *draft_variant(Checker *checker, const Node *at, TypeId type, size_t index, Draft *payload);
 // From a value for each field, in order.
 Draft *draft_record(Checker *checker, const Node *at, TypeId type, size_t count, Draft *const *values);
+// Some value of a type, for code that never runs.
+Draft *draft_vacant(Checker *checker, const Node *at, TypeId type);
 Draft *draft_not(Checker *checker, Draft *condition);
 // Either may be NULL, for "true".
 Draft *draft_and(Checker *checker, Draft *left, Draft *right);

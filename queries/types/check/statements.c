@@ -269,21 +269,47 @@ static Draft *check_simple_statement(Checker *checker, const Node *node) {
     }
 }
 
+// What stands for an ill-typed statement, so that the rules of later queries add no errors of their own: a variable or
+// a place still gets some value, and a `return` still leaves. NULL if nothing need.
+static Draft *stand_in_for(Checker *checker, const Node *node, const Draft *failed) {
+    if (node->kind == NODE_RETURN)
+        return with_index(draft_leaf(checker, EXPR_PANIC, node, NEVER), PANIC_UNREACHABLE_REACHED);
+    if (failed->kind == EXPR_LET && checker->locals.items[failed->index].type.hash) {
+        return draft_let(checker, node, failed->index,
+                         draft_vacant(checker, node, checker->locals.items[failed->index].type));
+    }
+    if (failed->kind != EXPR_ASSIGN || !draft_is_simple_place(failed->children[0])) return NULL;
+    return DRAFT(checker, EXPR_ASSIGN, node, VOID, failed->children[0],
+                 draft_vacant(checker, node, failed->children[0]->type));
+}
+
+static void add_statement(Checker *checker, const Node *node, Draft *statement, Drafts *statements) {
+    if (checker->failed && !checker->is_required) {
+        statement = statement ? stand_in_for(checker, node, statement) : NULL;
+        checker->failed = false;
+        checker->is_partial = true;
+    }
+    if (statement) PUSH(checker->db, statements, statement);
+}
+
 void check_statement(Checker *checker, const Node *node, Drafts *statements) {
     // A block inside an expression starts afresh: a `try` around it does not reach its statements.
     Attempt *attempt = checker->attempt;
     bool met_error_type = checker->met_error_type;
     checker->attempt = NULL;
     checker->met_error_type = false;
+    bool had_failed = checker->failed;
+    checker->failed = false;
     if (node->kind != NODE_LET) {
-        PUSH(checker->db, statements, check_simple_statement(checker, node));
+        add_statement(checker, node, check_simple_statement(checker, node), statements);
     } else {
         FOR_CHILDREN (binder, node, 1) {
             Draft *let = check_binder(checker, binder);
             check_let_attributes(checker, node_child(node, 0), let);
-            if (let) PUSH(checker->db, statements, let);
+            add_statement(checker, binder, let, statements);
         }
     }
     checker->attempt = attempt;
     checker->met_error_type = met_error_type;
+    checker->failed |= had_failed;
 }
