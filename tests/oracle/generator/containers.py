@@ -45,7 +45,8 @@ def sequence(scope: Scope) -> list[str]:
     if is_list and type in SCALARS and type != BOOL:
         changes.append([f"{name}.Sort()"])
     if scope.may_panic:
-        changes += [[f"{name}.Swap({small(3)}, {small(3)})"], [scope.declarations.note(type, f"{name}[{small(4)}]")]]
+        bare = Expressions(scope, 1).small
+        changes += [[f"{name}.Swap({bare(3)}, {bare(3)})"], [scope.declarations.note(type, f"{name}[{bare(4)}]")]]
     lines += [line for change in random.sample(changes, 3) for line in change]
     return lines + block(f"for {taken} in {name}", [show])
 

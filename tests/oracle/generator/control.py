@@ -67,6 +67,7 @@ def switch(scope: Scope, body: Body) -> list[str]:
     labels = ["case 0, 2:", "case 3..<9:", "case > 100:", "default:"]
     branches = [scope.inner() for _ in labels]
     lines = [line for label, inner in zip(labels, branches) for line in (label, *body(inner))]
+    lines[:0] = ["case 1:", f"let {scope.fresh('passing')} := Mint(log, 9)", "fallthrough"]
     scope.join(*branches)
     return block(f"switch {subject}", lines)
 

@@ -60,6 +60,8 @@ class Expressions:
         """Covers an operation built by `protected()` with a `try`, unless an outer one will do."""
         if self.under_try and self.scope.chance(0.6):
             return f"({operation})"
+        if self.scope.may_leave and self.scope.depth > 0 and self.scope.chance(0.05):
+            return f"(try ({operation}))"
         fallback = self.leaf(type)
         if self.scope.may_leave and self.scope.chance(0.6):
             failure = self.scope.fresh("failure")
@@ -85,7 +87,7 @@ class Expressions:
     def indirect(self, type: Type) -> str:
         """The value by way of a generic function, a closure, an index or a `match`."""
         name, scope = type.name, self.scope
-        match scope.random.randrange(6):
+        match scope.random.randrange(9):
             case 0 if scope.has_log:
                 return f"log.Echo[{name}]({next(scope.numbers)}, {self.of(type)})"
             case 1:
@@ -102,7 +104,29 @@ class Expressions:
                     inner = scope.inner(*([Variable(binding, member.type)] if member.type else []))
                     arms.append(f"{pattern(member, binding)} => {replace(self, scope=inner, fuel=1).of(type)}")
                 return f"(match Pass({self.of(union)}) {{ {' '.join(arms)} }})"
+            case 5 | 6 | 7 if scope.has_log and not type.is_option:
+                return self.beside_token(type)
         return f"Choose[{name}]({self.of(BOOL)}, {self.of(type)}, {self.of(type)})"
+
+    def beside_token(self, type: Type) -> str:
+        """The value, computed while a temporary with a destructor is pending."""
+        name, scope = type.name, self.scope
+        mint, held = f"Mint(log, {next(scope.numbers)})", scope.fresh("held")
+        risk = f"Risk(log, Pass({self.pick('true', 'false', 'false')}), {next(scope.numbers)})"
+        match scope.random.randrange(6):
+            case 0:
+                return f"Second[Token, {name}]({mint}, {self.of(type)})"
+            case 1:
+                return f"{mint}.Carry[{name}]({self.of(type)})"
+            case 2:
+                return self.handled(type, f"Pass[Token]({risk}).Carry[{name}]({self.protected().of(type)})")
+            case 3:
+                return f"Last[{name}]({self.of(type)}, {self.of(type)}, {mint}.Carry[{name}]({self.leaf(type)}))"
+            case 4 if not self.under_try:
+                leaves = scope.may_leave and scope.depth > 0 and scope.chance(0.3)
+                otherwise = "return Ok()" if leaves else self.leaf(type)
+                return f"(match {risk} {{ Ok({held}) => {held}.Carry({self.of(type)}) Err(_) => {otherwise} }})"
+        return f"(Parcel[{name}] {{ Guard: {mint}, Value: {self.of(type)} }}).Value"
 
     def integer(self, type: Type) -> str:
         random = self.scope.random

@@ -7,6 +7,7 @@ The operands here are what proofs reason about: immutable locals, and values nar
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .declarations import block
@@ -20,8 +21,10 @@ def quotient(left: int, right: int) -> int:
     return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
 
 
-OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "&": operator.and_, "|": operator.or_,
-             "^": operator.xor, "/": quotient, "%": lambda left, right: left - quotient(left, right) * right}
+OPERATORS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "&": operator.and_, "|": operator.or_, "^": operator.xor,
+    "/": quotient, "%": lambda left, right: left - quotient(left, right) * right,
+}
 
 
 @dataclass

@@ -5,6 +5,7 @@ from __future__ import annotations
 from .containers import IGNORED
 from .control import Body, value
 from .declarations import block
+from .expressions import Expressions
 from .model import BOOL, UINT8
 from .scope import Scope, State
 
@@ -141,6 +142,46 @@ def collect(scope: Scope) -> list[str]:
     return [f"let mut {name}: {type}", *changes, last if scope.chance(0.8) else f"{name}.Clear()"]
 
 
+def regroup(scope: Scope) -> list[str]:
+    """Replaces or discards a whole pair, whatever is left of it, or moves one that is whole."""
+    roots = [place.removesuffix(".Left") for place in scope.tokens if place.endswith(".Left")]
+    roots = [root for root in roots if f"{root}.Right" in scope.tokens]
+    if not roots:
+        return declare(scope)
+    root = scope.random.choice(roots)
+    places = [f"{root}.Left", f"{root}.Right"]
+    is_whole = {scope.tokens.pop(place) for place in places} == {State.AVAILABLE}
+    lines = []
+    if scope.chance(0.7):
+        lines = block(f"if {value(scope, BOOL, 1)}", [f"Take(log, <-{root})" if is_whole else f"discard {root}"])
+    if scope.chance(0.7):
+        made = f"try new Pair(log, {Expressions(scope, 1, under_try=True).of(BOOL)}, {next(scope.numbers)})"
+        lines.append(f"{root} = {made} {{ Err(_) => Pair {{ Left: {mint(scope)}, Right: {mint(scope)} }} }}")
+        scope.tokens.update(dict.fromkeys(places, State.AVAILABLE))
+    return lines
+
+
+def cycle(scope: Scope) -> list[str]:
+    """A loop that leaves a place moved from in some passes."""
+    if not scope.tokens:
+        return declare(scope)
+    place, passes = scope.random.choice(list(scope.tokens)), scope.fresh("passes")
+    scope.tokens[place] = State.GONE
+    leave = scope.random.choice(("break", "continue"))
+    lines = [f"{passes} += 1", f"{place} = {mint(scope)}", *block(f"if {value(scope, BOOL, 1)}", [leave]),
+             *block(f"if {passes} != {scope.random.randrange(4)}", [f"Take(log, <-{place})"])]
+    return [f"let mut {passes} := 0", *block(f"while {mint(scope)}.Carry({passes}) < 3", lines), f"discard {place}"]
+
+
+def optional(scope: Scope) -> list[str]:
+    name, held = scope.fresh("maybe"), scope.fresh("held")
+    lines = [f"let mut {name}: Option[Token]", *block(f"if {value(scope, BOOL, 1)}", [f"{name} = {risk(scope)}.Ok()"])]
+    if scope.chance(0.5):
+        return lines
+    return [*lines, f"{name} = Some({token(scope)})", f"{name} = Pass({risk(scope)}.Ok())",
+            *block(f"if {name} is Some({held})", [f"log.Show({held}.Name)"])]
+
+
 def dispatch(scope: Scope) -> list[str]:
     name = scope.fresh("counter")
     return [f"let mut {name} := Counter {{ Total: {scope.random.getrandbits(128)} }}",
@@ -148,4 +189,5 @@ def dispatch(scope: Scope) -> list[str]:
 
 
 SIMPLE: list[Body] = [declare, declare, declare, consume, consume_conditionally, consume_conditionally, revisit,
-                      revisit, revisit, revisit, unwrap, interrupt, propagate, enclose, collect, dispatch]
+                      revisit, revisit, revisit, unwrap, interrupt, propagate, enclose, collect, dispatch,
+                      regroup, regroup, cycle, optional]

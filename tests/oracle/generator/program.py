@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from . import containers, control, ownership
+from . import containers, control, ownership, places
 from .declarations import Declarations, block
 from .known_integers import known_integer
 from .known_order import known_order
@@ -19,7 +19,7 @@ TYPES, STATICS, STATEMENTS, MAXIMUM_DEPTH = 12, 6, 9, 2
 def statement(scope: Scope) -> list[str]:
     if scope.depth < MAXIMUM_DEPTH and scope.chance(0.25):
         return scope.random.choice(control.COMPOUND)(scope, body)
-    group, = scope.random.choices([control.SIMPLE, ownership.SIMPLE, containers.SIMPLE], [10, 9, 1])
+    group, = scope.random.choices([control.SIMPLE, ownership.SIMPLE, places.SIMPLE, containers.SIMPLE], [9, 9, 3, 1])
     return scope.random.choice(group)(scope)
 
 
