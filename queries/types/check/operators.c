@@ -1,4 +1,5 @@
 // Prefix operators, arithmetic, and `ref`.
+#include "queries/declarations/declarations.h"
 #include "queries/types/check/checker.h"
 
 Draft *check_beside(Checker *checker, const Node *node, TypeId other) {
@@ -120,6 +121,23 @@ static Draft *check_matrix_product(Checker *checker, const Node *node) {
                          DRAFTS(draft_borrow(checker, left, false), draft_borrow(checker, right, false)));
 }
 
+// A result that leaves a fixed scale's grid is a failure of the arithmetic, and not of a contract.
+static Draft *constrain_result(Checker *checker, Draft *result) {
+    Db *db = checker->db;
+    TypeId named = result->type;
+    bool may_leave_grid = result->kind == EXPR_ARITHMETIC && type_number_class(db, named) == NUMBER_DECIMAL &&
+                          type_has_contracts(db, named) && !type_is_generic(db, named);
+    const Scale *scale = may_leave_grid ? named_scale(db, named) : NULL;
+    if (!scale || scale->kind < SCALE_WRITTEN) return constrain(checker, result, named);
+    Draft *plain = as_underlying(checker, result);
+    Draft *places = draft_integer(checker, result->at, PRIMITIVE(TYPE_INT32), integer_of(scale->digits));
+    Draft *placed = call_instance(checker, result->at, instance_of_core(db, "_DecimalOnGrid", TYPES(plain->type)),
+                                  DRAFTS(plain, places));
+    placed = unwrap_or_panic(checker, placed, PANIC_ARITHMETIC_OVERFLOW, "");
+    bool has_more = type_has_contract(db, named, "range") || type_has_contract(db, named, "in");
+    return has_more ? constrain(checker, placed, named) : draft_retype(checker, result->at, placed, named);
+}
+
 Draft *check_binary(Checker *checker, const Node *node, TypeId hint) {
     const Node *left = node_child(node, 0);
     const Node *right = node_child(node, 1);
@@ -140,7 +158,7 @@ Draft *check_binary(Checker *checker, const Node *node, TypeId hint) {
         if (op >= OP_EQUAL) return compare(checker, node, op, pair[0], pair[1]);
         result = arithmetic(checker, node, op, pair[0], pair[1]);
     }
-    return constrain(checker, result, result->type);
+    return constrain_result(checker, result);
 }
 
 static Draft *check_sign(Checker *checker, const Node *node, TypeId hint) {
