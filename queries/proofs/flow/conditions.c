@@ -1,6 +1,7 @@
 // What each outcome of a test shows.
 #include "queries/proofs/flow/walk.h"
 #include "queries/proofs/operations/constants.h"
+#include "queries/proofs/operations/fractions.h"
 
 // Only a whole local is narrowed, and the length of any path.
 static void narrow(Walk *walk, State *state, const Expr *value, Operator op, const Expr *other) {
@@ -12,9 +13,20 @@ static void narrow(Walk *walk, State *state, const Expr *value, Operator op, con
     if (path) state_learn(walk->db, state, path, (Fact){.kind = FACT_COMPARED, .op = op, .other = other});
 }
 
-void walk_assume(Walk *walk, State *state, const Expr *left, Operator op, const Expr *right) {
+static void assume(Walk *walk, State *state, const Expr *left, Operator op, const Expr *right) {
     narrow(walk, state, left, op, right);
     narrow(walk, state, right, comparison_mirrored(op), left);
+}
+
+// A NaN fails every comparison but `!=`, so of floats only one that holds shows anything.
+static void assume_not(Walk *walk, State *state, const Expr *left, Operator op, const Expr *right) {
+    if (type_number_class(walk->db, left->type) != NUMBER_FLOAT)
+        assume(walk, state, left, comparison_negated(op), right);
+}
+
+static bool is_narrowed_by(Db *db, const Expr *test) {
+    if (test->kind != EXPR_COMPARE && test->kind != EXPR_IN_RANGE) return false;
+    return type_is_discrete(db, expr_child(test, 0)->type) || type_is_fraction(db, expr_child(test, 0)->type);
 }
 
 static void assume_membership(Walk *walk, Branches *branches, const Expr *test) {
@@ -22,9 +34,8 @@ static void assume_membership(Walk *walk, Branches *branches, const Expr *test) 
     for (size_t side = 0; side < COUNT_OF(ops); side++) {
         const Expr *bound = expr_optional(test, 1 + side);
         if (!bound) continue;
-        walk_assume(walk, &branches->yes, expr_child(test, 0), ops[side], bound);
-        if (!expr_optional(test, 2 - side))
-            walk_assume(walk, &branches->no, expr_child(test, 0), comparison_negated(ops[side]), bound);
+        assume(walk, &branches->yes, expr_child(test, 0), ops[side], bound);
+        if (!expr_optional(test, 2 - side)) assume_not(walk, &branches->no, expr_child(test, 0), ops[side], bound);
     }
 }
 
@@ -53,12 +64,12 @@ static Branches walk_simple_test(Walk *walk, const Expr *test) {
         state_presume(walk->db, &branches.no, test, false);
     } else if (test->kind == EXPR_IS_VARIANT || test->kind == EXPR_IS_EMPTY) {
         assume_variant(walk, &branches, test);
-    } else if (changes != walk->changes || !test->count || !type_is_discrete(walk->db, left->type)) {
-        // One operand may have changed the other after it was read.
+    } else if (changes != walk->changes || !is_narrowed_by(walk->db, test)) {
+        return branches; // one operand may have changed the other after it was read
     } else if (test->kind == EXPR_COMPARE) {
-        walk_assume(walk, &branches.yes, left, test->op, left + 1);
-        walk_assume(walk, &branches.no, left, comparison_negated(test->op), left + 1);
-    } else if (test->kind == EXPR_IN_RANGE) {
+        assume(walk, &branches.yes, left, test->op, left + 1);
+        assume_not(walk, &branches.no, left, test->op, left + 1);
+    } else {
         assume_membership(walk, &branches, test);
     }
     return branches;

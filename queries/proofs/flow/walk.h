@@ -49,8 +49,6 @@ State walk_from(Walk *walk, State state, const Expr *expr);
 Branches walk_test(Walk *walk, const Expr *test);
 // The same for the whole condition of an `if` or a `while`, which may be constant.
 Branches walk_condition(Walk *walk, const Expr *condition);
-// Notes in `state` that `left op right` holds, for two discrete values.
-void walk_assume(Walk *walk, State *state, const Expr *left, Operator op, const Expr *right);
 
 // match.c and handlers.c
 // Walks the arms, and leaves the state after them. `is_possible` may be NULL, for all.

@@ -2,6 +2,7 @@
 
 #include "queries/proofs/operations/constants.h"
 #include "queries/proofs/operations/enums.h"
+#include "queries/proofs/operations/fractions.h"
 #include "queries/values/values.h"
 
 enum { LAST_RUNE = 0x10FFFF };
@@ -118,6 +119,8 @@ static Interval unclipped_bounds(Prover *prover, const Expr *expr) {
     case EXPR_CONVERT:
         if (expr->kind == EXPR_CONVERT && expr->type.hash == TYPE_BOOL) break;
         if (type_is_discrete(db, operand->type)) return bounds_of_value(prover, operand);
+        if (expr->kind == EXPR_CONVERT && constant_grade(prover, expr) < GRADE_HELD)
+            return fraction_bounds(prover, operand);
         break;
     case EXPR_TRUNCATE:
         if (constant_grade(prover, expr) >= GRADE_FIXED) break;

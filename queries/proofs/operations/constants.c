@@ -127,6 +127,19 @@ static void copy_closed(Prover *prover, Exprs *copy, size_t slot, const Expr *ex
     for (size_t i = 0; i < node.count; i++) copy_closed(prover, copy, first + i, operands + i);
 }
 
+static void copy_closed_value(Prover *prover, Exprs *copy, size_t slot, const Expr *expr) {
+    if (expr_kind_is_place(expr->kind)) {
+        copy->items[slot] = (Expr){.kind = EXPR_COPY,
+                                   .node = expr->node,
+                                   .type = expr->type,
+                                   .children = (int32_t)(copy->count - slot),
+                                   .count = 1};
+        slot = copy->count;
+        PUSH(prover->db, copy, (Expr){0});
+    }
+    copy_closed(prover, copy, slot, expr);
+}
+
 static InstanceId as_required(Prover *prover, const Expr *expr) {
     const Expr *place = expr_read_place(expr);
     if (place && place->kind == EXPR_STATIC &&
@@ -134,11 +147,7 @@ static InstanceId as_required(Prover *prover, const Expr *expr) {
         return place->instance;
     Exprs copy = {0};
     PUSH(prover->db, &copy, (Expr){0});
-    if (expr_kind_is_place(expr->kind)) {
-        copy.items[0] = (Expr){.kind = EXPR_COPY, .node = expr->node, .type = expr->type, .children = 1, .count = 1};
-        PUSH(prover->db, &copy, (Expr){0});
-    }
-    copy_closed(prover, &copy, copy.count - 1, expr);
+    copy_closed_value(prover, &copy, 0, expr);
     return body_extract(prover->db, prover->body, copy.items, REQUIRED_QUIETLY);
 }
 
@@ -214,6 +223,24 @@ bool constant_key(Prover *prover, const Expr *expr, Integer *key) {
     if (scalar_is_float(scalar)) return float_key(value->bytes.items, scalar_bits(scalar), key);
     *key = decimal_key(db, (ValuePart){value, 0, type_representation(db, value->type)});
     return true;
+}
+
+bool constant_rounded(Prover *prover, const Expr *expr, bool upward, Integer *value) {
+    Db *db = prover->db;
+    TypeId modes = type_core(db, CORE_ROUNDING_MODE, NO_TYPES);
+    int mode = shape_find(shape_of(db, modes), db_symbol(db, upward ? TEXT("Ceil") : TEXT("Floor")));
+    Exprs copy = {0};
+    PUSH(db, &copy,
+         (Expr){.kind = EXPR_CONVERT,
+                .flags = EXPR_PANICS,
+                .node = expr->node,
+                .type = PRIMITIVE(TYPE_INT256),
+                .children = 1,
+                .count = 2});
+    PUSH(db, &copy, (Expr){0});
+    PUSH(db, &copy, (Expr){.kind = EXPR_ENUM_MEMBER, .node = expr->node, .type = modes, .index = (uint32_t)mode});
+    copy_closed_value(prover, &copy, 1, expr);
+    return value_integer(db, body_extract(db, prover->body, copy.items, REQUIRED_QUIETLY), value);
 }
 
 bool constant_panics(Prover *prover, const Expr *expr) {

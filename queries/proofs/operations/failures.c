@@ -4,6 +4,7 @@
 #include "queries/proofs/operations/bounds.h"
 #include "queries/proofs/operations/constants.h"
 #include "queries/proofs/operations/enums.h"
+#include "queries/proofs/operations/fractions.h"
 
 // The variants of the other error types, in order.
 enum { INDEX_OUT_OF_BOUNDS = 1 << 0 };
@@ -136,7 +137,16 @@ static Failures conversion_failures(const Check *check) {
     bool rounds = expr_optional(check->expr, 1);
     if (check->expr->type.hash == TYPE_BOOL) return 0;
     if (type_is_discrete(check->db, source)) return from_integer(check, rounds);
-    return unless_evaluated(check, from_fraction(check, source, rounds));
+    Failures failures = from_fraction(check, source, rounds);
+    if (failures && check->proves && rounds) {
+        Interval value = fraction_bounds(check->prover, expr_child(check->expr, 0));
+        bool is_whole = type_is_discrete(check->db, check->expr->type);
+        if (is_whole ? interval_within(value, bounds_of_result(check->db, check->expr))
+                     : interval_within(value, interval_of_scalar(SCALAR_I64))) {
+            return 0;
+        }
+    }
+    return unless_evaluated(check, failures);
 }
 
 static Failures enum_failures(const Check *check) {

@@ -102,6 +102,13 @@ static Draft *payload_of(Checker *checker, const Node *at, Draft *subject, size_
                       variant);
 }
 
+static void note_ignored_payload(Checker *checker, const Node *pattern) {
+    if (checker->in_library) return;
+    const char *name = spell(checker, last_name(node_child(pattern, 0)));
+    report(checker->db, DIAG_IGNORED_PAYLOAD, node_site(checker, pattern), "this ignores what `%s` holds", name);
+    report_help(checker->db, "write `%s(_)` to say so", name);
+}
+
 static void match_variant(Checker *checker, const Node *pattern, Draft *subject, Matching *matching) {
     Db *db = checker->db;
     int variant = find_variant(checker, node_child(pattern, 0), subject->type);
@@ -110,10 +117,13 @@ static void match_variant(Checker *checker, const Node *pattern, Draft *subject,
         return;
     }
     matching->test = with_index(DRAFT(checker, EXPR_IS_VARIANT, pattern, BOOL, subject), (size_t)variant);
-    if (!(pattern->flags & (NODE_HAS_PAYLOAD | NODE_HAS_FIELDS))) return;
     const Type *type = type_of(db, subject->type);
     bool has_payload = type->kind == TYPE_UNION &&
                        !SAME(*declared_part_type(db, (PartKey){.item = type->item, .index = variant}), VOID);
+    if (!(pattern->flags & (NODE_HAS_PAYLOAD | NODE_HAS_FIELDS))) {
+        if (has_payload) note_ignored_payload(checker, pattern);
+        return;
+    }
     Draft *payload = has_payload ? payload_of(checker, pattern, subject, (size_t)variant) : NULL;
     bool is_bound = node_count(pattern) > 1;
     if (!payload || (pattern->flags & NODE_HAS_FIELDS ? is_bound && type_kind(db, payload->type) != TYPE_PAYLOAD
