@@ -1,11 +1,10 @@
 #include "client/exchange.h"
 
+#include "client/progress.h"
 #include "client/rendezvous.h"
 #include "client/spawn.h"
 
 #include <errno.h>
-#include <poll.h>
-#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,7 +18,7 @@ typedef enum {
     OUTCOME_NO_SERVER,
 } Outcome;
 
-enum { PROGRESS_MILLISECONDS = 500, READ_SIZE = 16 << 10 };
+enum { READ_SIZE = 16 << 10 };
 
 static bool send_request(Client *client, int connection, const char *build) {
     TextBuffer frame = {.arena = &client->arena};
@@ -32,16 +31,6 @@ static bool send_request(Client *client, int connection, const char *build) {
     return true;
 }
 
-static void show_progress_until_readable(const Client *client, int connection) {
-    struct pollfd waited = {.fd = connection, .events = POLLIN};
-    int ticks = 0;
-    while (poll(&waited, 1, PROGRESS_MILLISECONDS) == 0) {
-        fprintf(stderr, "\r%s: working for %.1f s", command_info(client->line.command)->name,
-                ++ticks * PROGRESS_MILLISECONDS / 1000.0);
-    }
-    if (ticks) fputs("\r\033[K", stderr);
-}
-
 // Returns what read does.
 static ssize_t receive_more(int connection, TextBuffer *received) {
     char bytes[READ_SIZE];
@@ -50,16 +39,18 @@ static ssize_t receive_more(int connection, TextBuffer *received) {
     return size;
 }
 
-static Outcome receive_reply(Client *client, int connection, Reply *reply) {
+static Outcome receive_reply(Client *client, int connection, Progress *progress, Reply *reply) {
     for (size_t i = 0; i < COUNT_OF(reply->parts); i++) reply->parts[i] = (TextBuffer){.arena = &client->arena};
     TextBuffer received = {.arena = &client->arena};
     size_t taken = 0;
     ssize_t size;
-    while ((size = receive_more(connection, &received)) > 0) {
+    for (progress_wait(progress, connection); (size = receive_more(connection, &received)) > 0;
+         progress_wait(progress, connection)) {
         Text pending = {received.bytes + taken, received.size - taken};
         Frame frame;
         FrameStatus status;
         while ((status = frame_take(&pending, &frame)) == FRAME_COMPLETE && frame.kind < FRAME_EXIT) {
+            if (frame.kind == FRAME_PROGRESS) progress_describe(progress, frame.payload);
             text_append(&reply->parts[frame.kind], frame.payload);
         }
         taken = received.size - pending.size;
@@ -75,8 +66,10 @@ static Outcome receive_reply(Client *client, int connection, Reply *reply) {
 
 static Outcome converse(Client *client, const Installation *installation, int connection, Reply *reply) {
     bool sent = send_request(client, connection, installation->build);
-    if (client->request.terminal && !client->line.json_diagnostics) show_progress_until_readable(client, connection);
-    Outcome outcome = receive_reply(client, connection, reply);
+    bool is_watched = client->request.terminal && !client->line.json_diagnostics;
+    Progress progress = progress_start(is_watched ? command_info(client->line.command)->name : NULL);
+    Outcome outcome = receive_reply(client, connection, &progress, reply);
+    progress_erase(&progress);
     if (!sent && outcome == OUTCOME_DIED) outcome = OUTCOME_UNHEARD;
     if (client->line.command == COMMAND_STOP && outcome != OUTCOME_REFUSED) {
         // The server leaves this connection for its exit to close.

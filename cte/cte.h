@@ -82,3 +82,18 @@ void cte_destroy(Evaluation *evaluation);
 CteResult cte_evaluate(Evaluation *evaluation, InstanceId function, TypeId type);
 // The calls in progress, outermost first, for a host that is being unwound or is showing progress.
 size_t cte_active_calls(const Evaluation *evaluation, InstanceId *calls, size_t capacity);
+
+HASHED_BEGIN
+typedef struct {
+    InstanceId function;
+    uint64_t steps; // of entering it and of its own code
+    uint64_t calls;
+} CteCost;
+HASHED_END
+
+typedef Span(CteCost) CteCosts;
+
+// Before cte_evaluate: counts steps by function. That is slower, and changes no result.
+void cte_profile(Evaluation *evaluation);
+// After it, whether or not it failed: every function that was called, and `root`. They belong to the evaluation.
+CteCosts cte_costs(Evaluation *evaluation, InstanceId root);

@@ -5,7 +5,7 @@
 #include "queries/plan/plan.h"
 #include "queries/report/printing.h"
 #include "queries/testing/testing.h"
-#include "queries/values/values.h"
+#include "queries/values/explain.h"
 
 #include <stdlib.h>
 
@@ -177,14 +177,16 @@ static void list_tests(Answering *answering) {
     answering->answer->tests.count = tests->count;
 }
 
-static void answer_request(void *argument) {
-    Answering *answering = argument;
+static void reach_goal(Answering *answering) {
     Printing *printing = &answering->printing;
     Db *db = printing->db;
-    if (!sources_are_sound(printing) || !check_findings(printing, program_findings(db, module_entry(db)))) return;
+    if (!sources_are_sound(printing)) return;
+    bool is_valid = check_findings(printing, program_findings(db, module_entry(db)));
+    if (!is_valid && answering->request->goal != GOAL_EXPLAIN) return;
     switch (answering->request->goal) {
     case GOAL_CHECK: break;
     case GOAL_EVALUATE: evaluate(answering); break;
+    case GOAL_EXPLAIN: answering->answer->explanations = explain_named(printing, answering->request->expression); break;
     case GOAL_EMIT_IR: emit_ir(answering); break;
     case GOAL_PROGRAM: build_program(answering); break;
     case GOAL_LIST_TESTS: list_tests(answering); break;
@@ -193,6 +195,25 @@ static void answer_request(void *argument) {
         build_program(answering);
         break;
     }
+}
+
+static void name_costliest_values(Answering *answering) {
+    Db *db = answering->printing.db;
+    Arena *arena = answering->printing.arena;
+    ValueStats *values = ARENA_NEW(arena, ValueStats, COUNT_OF(db->costliest));
+    size_t count = 0;
+    for (; count < COUNT_OF(db->costliest) && db->costliest[count].steps; count++) {
+        StepCount cost = db->costliest[count];
+        values[count] = (ValueStats){text_copy(arena, text_of(value_name(db, cost.value))), cost.steps};
+    }
+    answering->answer->stats.costliest_values.items = values;
+    answering->answer->stats.costliest_values.count = count;
+}
+
+static void answer_request(void *argument) {
+    Answering *answering = argument;
+    reach_goal(answering);
+    if (answering->request->timed) name_costliest_values(answering);
 }
 
 static bool is_input(QueryId query) {
@@ -204,8 +225,9 @@ static bool is_input(QueryId query) {
     return KINDS[query] == QUERY_INPUT;
 }
 
-static CompilerStats count_work(const Db *db, Arena *arena) {
+static CompilerStats count_work(const Db *db, const CompilerAnswer *answer, Arena *arena) {
     CompilerStats stats = {
+        .costliest_values = answer->stats.costliest_values,
         .files_parsed = engine_counts(db->engine, QUERY_file_syntax).executed,
         .bodies_checked = engine_counts(db->engine, QUERY_checked_body).executed,
         .values_evaluated = engine_counts(db->engine, QUERY_static_value).executed,
@@ -227,6 +249,7 @@ static CompilerStats count_work(const Db *db, Arena *arena) {
 static void enter_request(Db *db, const CompilerRequest *request) {
     db->request = request;
     db->cte_steps = 0;
+    memset(db->costliest, 0, sizeof db->costliest);
     plan_enter(db,
                (Plan){
                    .entry = file_id(db, request->entry_in_library ? ORIGIN_LIBRARY : ORIGIN_WORKSPACE, request->entry),
@@ -257,7 +280,7 @@ CompilerAnswer compiler_answer(Db *db, const CompilerRequest *request, Arena *ar
                              "this is a bug in the compiler; please report it with the program and the command");
         break;
     }
-    answer.stats = count_work(db, arena);
+    answer.stats = count_work(db, &answer, arena);
     size_t held = compiler_bytes_held(db);
     if (db->edited && held > held_before) db->edited_bytes += held - held_before;
     db->edited = false;

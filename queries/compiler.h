@@ -7,6 +7,7 @@
 #include "core/model/platform.h"
 #include "core/model/product.h"
 #include "cte/cte.h"
+#include "queries/values/explanation.h"
 
 #include <stdatomic.h>
 
@@ -46,6 +47,7 @@ size_t compiler_bytes_held(const Db *db);
 typedef enum {
     GOAL_CHECK,
     GOAL_EVALUATE,   // checks, then leaves the value of `expression` in the answer's text
+    GOAL_EXPLAIN,    // checks, then even after an error explains the values that `expression` names
     GOAL_EMIT_IR,    // checks, then leaves the Semantic IR of the workspace's modules in the answer's text
     GOAL_PROGRAM,    // checks, demands an entry point, then leaves the answer's program
     GOAL_LIST_TESTS, // checks a test plan, then leaves the answer's tests
@@ -65,6 +67,9 @@ typedef struct {
     Text expression;
     bool timed;                   // measure where the time goes
     const atomic_bool *cancelled; // may be NULL
+    // May be NULL. Called every few milliseconds of a long evaluation, and with no value when that ends.
+    void (*progress)(void *context, const char *value, uint64_t steps);
+    void *context;
 } CompilerRequest;
 
 typedef struct {
@@ -75,6 +80,11 @@ typedef struct {
 } QueryStats;
 
 typedef struct {
+    Text value;
+    uint64_t steps;
+} ValueStats;
+
+typedef struct {
     uint64_t queries_executed; // derived queries; reading an input again is not counted
     uint64_t queries_reused;
     uint64_t files_parsed;
@@ -82,6 +92,7 @@ typedef struct {
     uint64_t values_evaluated;
     uint64_t cte_steps;
     Span(QueryStats) by_query;
+    Span(ValueStats) costliest_values; // of those that were evaluated, if the request is timed
 } CompilerStats;
 
 // Valid until the database's next request, and while `arena` lives. Text and program are empty after an error.
@@ -92,6 +103,7 @@ typedef struct {
     Text text;
     CodeProgram program;
     Span(Text) tests; // their identities, in the order in which they run
+    ValueExplanations explanations;
     CompilerStats stats;
 } CompilerAnswer;
 

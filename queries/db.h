@@ -8,6 +8,11 @@
 
 DECLARE_ID(PlanId);
 
+typedef struct {
+    InstanceId value;
+    uint64_t steps;
+} StepCount;
+
 struct Db {
     Interner interner;
     Engine *engine;
@@ -21,6 +26,7 @@ struct Db {
     const Platform *platform;
     const CompilerRequest *request; // for inputs only
     uint64_t cte_steps;
+    StepCount costliest[5]; // of the values that the request has evaluated, costliest first
 
     bool edited;         // since the last request
     size_t edited_bytes; // what the database grew by in requests that followed an edit

@@ -80,6 +80,9 @@ const char *engine_breakage(const Engine *engine);
 const void *engine_fetch(Engine *engine, unsigned query, const void *key) __attribute__((returns_nonnull));
 // Depends on the query's notes, which have a fingerprint of their own, and not on its result.
 Notes engine_fetch_notes(Engine *engine, QueryRef query);
+// What a query read when it last ran, in order and in scratch memory. Only the request may ask.
+typedef Span(QueryRef) QueryRefs;
+QueryRefs engine_fetch_reads(Engine *engine, QueryRef query);
 QueryRef engine_ref(const Engine *engine, unsigned query, const void *key);
 
 // False in the request itself, which has no notes.

@@ -62,3 +62,13 @@ const void *engine_fetch(Engine *engine, unsigned query, const void *key) {
 Notes engine_fetch_notes(Engine *engine, QueryRef query) {
     return engine_notes_of(fetch(engine, query.query, query.key, PART_NOTES));
 }
+
+QueryRefs engine_fetch_reads(Engine *engine, QueryRef query) {
+    INVARIANT(!engine_in_query(engine));
+    const Node *node = fetch(engine, query.query, query.key, PART_RESULT);
+    QueryRef *reads = ARENA_NEW(&engine->scratch, QueryRef, node->read_count);
+    for (size_t i = 0; i < node->read_count; i++) {
+        reads[i] = engine_ref_of(engine, engine->nodes.items[node->reads[i].node]);
+    }
+    return (QueryRefs){reads, node->read_count};
+}

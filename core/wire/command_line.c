@@ -218,6 +218,7 @@ static void read_values(Parser *parser, CommandLine *line) {
     line->stats = parser->values[OPTION_STATS];
     line->no_daemon = parser->values[OPTION_NO_DAEMON];
     line->json = parser->values[OPTION_JSON];
+    line->dot = parser->values[OPTION_DOT];
     line->lists_tests = parser->values[OPTION_LIST];
     line->test_pattern = parser->values[OPTION_RUN];
     line->version = parser->values[OPTION_VERSION];
@@ -241,7 +242,8 @@ static void read_operands(Parser *parser, CommandLine *line) {
     const char **operands = parser->operands.items;
     size_t count = parser->operands.count;
     bool compiles = command_info(line->command)->traits & TRAIT_COMPILES;
-    size_t most = line->command == COMMAND_EVAL ? 2 : compiles || line->command == COMMAND_HELP;
+    size_t most =
+        line->command == COMMAND_EVAL || line->command == COMMAND_WHY ? 2 : compiles || line->command == COMMAND_HELP;
     if (count > most && line->command == COMMAND_CHECK) {
         reject(parser, DIAG_IMPLEMENTATION_GAP, TEXT("name their directory, or check them one at a time"),
                "checking several inputs at once is not implemented");
@@ -249,6 +251,8 @@ static void read_operands(Parser *parser, CommandLine *line) {
         reject(parser, DIAG_USAGE, usage(parser), "unexpected argument `%s`", operands[most]);
     } else if (line->command == COMMAND_EVAL && count < most) {
         reject(parser, DIAG_USAGE, usage(parser), "`secc eval` needs an input and an expression");
+    } else if (line->command == COMMAND_WHY && count < most) {
+        reject(parser, DIAG_IMPLEMENTATION_GAP, usage(parser), "`secc why` without a name is not implemented");
     } else if (count && line->command == COMMAND_HELP) {
         line->topic = find_command(parser, operands[0]);
     } else if (count) {

@@ -14,7 +14,7 @@ typedef struct {
     Command topic;   // of help; COMMAND_COUNT for secc as a whole
     bool version;
     const char *input;
-    const char *expression;
+    const char *expression; // of `eval`, or the name that `why` is asked about
     Words program_arguments;
     const char *output;
     const char *test_pattern;
@@ -32,6 +32,7 @@ typedef struct {
     const char *stats_file;
     bool no_daemon;
     bool json;
+    bool dot;
     bool json_diagnostics;
 } CommandLine;
 

@@ -26,6 +26,7 @@ enum {
     TRAIT_WRITES = 1 << 1,
     TRAIT_DESCRIBES = 1 << 2,
     TRAIT_TESTS = 1 << 6,
+    TRAIT_DRAWS = 1 << 12,
     TRAIT_MISSING = 1 << 3, // part of Sec's tools, but not implemented
 };
 

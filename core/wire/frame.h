@@ -6,6 +6,7 @@
 
 typedef enum {
     FRAME_REQUEST,
+    FRAME_PROGRESS, // before the reply, to a terminal: what the server is doing, or nothing
     // The parts of a reply. Each may come in any number of frames, which the client joins.
     FRAME_RESULT,  // the command's result, for standard output or the file named by -o
     FRAME_OUTPUT,  // for standard output

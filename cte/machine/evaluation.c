@@ -14,7 +14,7 @@ static uint64_t steps_spent(const Evaluation *evaluation) {
 }
 
 static void grant_steps(Evaluation *evaluation, uint64_t spent) {
-    uint64_t left = evaluation->budgets[BUDGET_STEPS] - spent;
+    uint64_t left = evaluation->is_profiled ? 0 : evaluation->budgets[BUDGET_STEPS] - spent;
     evaluation->fuel = left < STEPS_BETWEEN_POLLS ? (int64_t)left : STEPS_BETWEEN_POLLS;
     evaluation->steps_granted = spent + (uint64_t)evaluation->fuel;
 }
@@ -41,8 +41,11 @@ void cte_destroy(Evaluation *evaluation) {
 
 void evaluation_refuel(Evaluation *evaluation) {
     uint64_t spent = steps_spent(evaluation);
+    if (evaluation->is_profiled) profile_charge(evaluation, (uint64_t)-evaluation->fuel);
     if (spent > evaluation->budgets[BUDGET_STEPS]) evaluation_exceed(evaluation, BUDGET_STEPS);
     grant_steps(evaluation, spent);
+    if (spent - evaluation->steps_polled < STEPS_BETWEEN_POLLS) return;
+    evaluation->steps_polled = spent;
     evaluation->host.poll(evaluation->host.context, spent);
 }
 

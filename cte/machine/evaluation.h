@@ -13,7 +13,8 @@ struct Routine {
     const IrFunction *function;
     const Bytecode *bytecode;
     uint32_t frame_cells;
-    uint32_t cost; // of a call
+    uint32_t cost;         // of a call
+    uint64_t steps, calls; // if the evaluation is profiled
     Instruction code[];
 };
 
@@ -39,6 +40,8 @@ struct Evaluation {
     Call *calls, *calls_end;
 
     uint64_t steps_granted; // those spent, plus `fuel`
+    uint64_t steps_polled;  // those spent at the last poll
+    bool is_profiled;
     uint64_t bytes_used;
     uint64_t budgets[BUDGET_COUNT];
 
@@ -79,6 +82,9 @@ static inline void evaluation_charge_memory(Evaluation *evaluation, uint64_t siz
 Routine *host_routine(Evaluation *evaluation, InstanceId instance);
 const Layout *host_layout(Evaluation *evaluation, TypeId type);
 const Layout *host_target_layout(Evaluation *evaluation, TypeId type);
+
+// profile.c. Gives steps that were just charged to the running function, or to the one that it is calling.
+void profile_charge(Evaluation *evaluation, uint64_t steps);
 
 // dispatch.c. Runs from `at` until the outermost call returns.
 void dispatch_run(Evaluation *evaluation);

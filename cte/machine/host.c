@@ -10,7 +10,11 @@ Routine *host_routine(Evaluation *evaluation, InstanceId instance) {
     const Bytecode *bytecode = bytecode_for(evaluation->cache, function, fingerprint);
     size_t code_size = bytecode->code.count * sizeof(Instruction);
     routine = heap_alloc(sizeof *routine + code_size);
-    *routine = (Routine){instance, function, bytecode, bytecode->frame_cells, steps_for_code(function->code.count)};
+    *routine = (Routine){.instance = instance,
+                         .function = function,
+                         .bytecode = bytecode,
+                         .frame_cells = bytecode->frame_cells,
+                         .cost = steps_for_code(function->code.count)};
     memcpy(routine->code, bytecode->code.items, code_size);
     answers_add(&evaluation->answers, ASK_ROUTINE, instance.hash, (Answer){.routine = routine});
     return routine;

@@ -1,5 +1,6 @@
 #include "daemon/job/compile.h"
 
+#include "daemon/job/explanation.h"
 #include "daemon/job/output.h"
 #include "daemon/job/tests.h"
 
@@ -11,6 +12,7 @@ static Goal goal_of(const CommandLine *line) {
     Command command = line->command;
     if (command == COMMAND_TEST) return line->lists_tests ? GOAL_LIST_TESTS : GOAL_TESTS;
     if (command == COMMAND_CHECK) return GOAL_CHECK;
+    if (command == COMMAND_WHY) return GOAL_EXPLAIN;
     if (command == COMMAND_EVAL) return GOAL_EVALUATE;
     return command == COMMAND_EMIT_IR ? GOAL_EMIT_IR : GOAL_PROGRAM;
 }
@@ -40,6 +42,15 @@ static void print_slowest_queries(Job *job, const CompilerStats *stats) {
     }
 }
 
+static void print_costliest_values(Job *job, const CompilerStats *stats) {
+    if (stats->costliest_values.count) text_appendf(&job->query_table, "\n%-24s %10s\n", "costliest values", "steps");
+    FOR_EACH (cost, stats->costliest_values) {
+        if (cost != stats->costliest_values.items && cost->steps < stats->cte_steps / 100) break;
+        text_appendf(&job->query_table, "%-24.*s %10" PRIu64 " %5.1f%%\n", TEXT_ARG(cost->value), cost->steps,
+                     100 * (double)cost->steps / (double)stats->cte_steps);
+    }
+}
+
 static void record_stats(Job *job, const CompilerStats *stats) {
     uint64_t *counts = job->counters.counts;
     counts[COUNTER_QUERIES_EXECUTED] = stats->queries_executed;
@@ -48,7 +59,9 @@ static void record_stats(Job *job, const CompilerStats *stats) {
     counts[COUNTER_BODIES_CHECKED] = stats->bodies_checked;
     counts[COUNTER_VALUES_EVALUATED] = stats->values_evaluated;
     counts[COUNTER_CTE_STEPS] = stats->cte_steps;
-    if (job->line.stats) print_slowest_queries(job, stats);
+    if (!job->line.stats) return;
+    print_slowest_queries(job, stats);
+    print_costliest_values(job, stats);
 }
 
 static CompilerAnswer run_front_end(Job *job, Db *db, Sources *sources) {
@@ -66,6 +79,8 @@ static CompilerAnswer run_front_end(Job *job, Db *db, Sources *sources) {
                     [BUDGET_VALUE_SIZE] = line->cte_value_size},
         .expression = text_of(line->expression ? line->expression : ""),
         .timed = line->stats,
+        .progress = job->request.terminal ? job_set_activity : NULL,
+        .context = job,
         .cancelled = &job->cancelled,
     };
     uint64_t started = uv_hrtime();
@@ -125,9 +140,11 @@ static void run_back_end(Job *job, const CodeProgram *program, Text arguments, c
 
 bool compile_job(Job *job, Db *db, Sources *sources, Backend *backend) {
     CompilerAnswer answer = run_front_end(job, db, sources);
+    explanation_reply(job, answer.explanations);
     if (!answer.cancelled && !diagnostics_exit_status(&job->diagnostics)) {
         switch (goal_of(&job->line)) {
-        case GOAL_CHECK: break;
+        case GOAL_CHECK:
+        case GOAL_EXPLAIN: break;
         case GOAL_EMIT_IR: frame_append(&job->reply, FRAME_RESULT, answer.text); break;
         case GOAL_EVALUATE:
             frame_append(&job->reply, FRAME_RESULT, answer.text);

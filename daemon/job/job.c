@@ -2,12 +2,15 @@
 
 #include "daemon/job/path.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <uv.h>
 
 Job *job_create(Text payload, const char *build) {
     Job *job = heap_zeroed(1, sizeof *job);
     job->started = uv_hrtime();
+    job->activity_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     job->query_table.arena = &job->arena;
     job->reply.arena = &job->arena;
     if (!request_decode(&job->arena, text_copy(&job->arena, payload), build, &job->request)) {
@@ -21,6 +24,21 @@ Job *job_create(Text payload, const char *build) {
 void job_destroy(Job *job) {
     arena_free(&job->arena);
     free(job);
+}
+
+void job_set_activity(void *context, const char *value, uint64_t steps) {
+    Job *job = context;
+    pthread_mutex_lock(&job->activity_lock);
+    job->activity[0] = '\0';
+    if (value) snprintf(job->activity, sizeof job->activity, "evaluating %s, %" PRIu64 " steps", value, steps);
+    pthread_mutex_unlock(&job->activity_lock);
+}
+
+Text job_activity(Job *job, Arena *arena) {
+    pthread_mutex_lock(&job->activity_lock);
+    Text activity = text_copy(arena, text_of(job->activity));
+    pthread_mutex_unlock(&job->activity_lock);
+    return activity;
 }
 
 static void print_count(TextBuffer *out, size_t count, const char *noun) {
@@ -41,17 +59,20 @@ static void print_closing_line(TextBuffer *out, const Job *job) {
     text_append(out, TEXT("\n"));
 }
 
-static void send_diagnostics(Job *job) {
+DiagnosticStyle job_style(Job *job) {
     Arena *arena = &job->arena;
     const Request *request = &job->request;
-    DiagnosticStyle style = {
+    return (DiagnosticStyle){
         .workspace_prefix = job->root ? path_prefix(arena, request->directory, job->root) : TEXT(""),
         .library_prefix = path_prefix(arena, request->directory, request->library),
         .color = request->color,
     };
-    TextBuffer text = {.arena = arena};
-    command_line_print_diagnostics(&text, &job->line, &job->diagnostics, style);
-    if (request->terminal && job->root && !job->line.json_diagnostics) print_closing_line(&text, job);
+}
+
+static void send_diagnostics(Job *job) {
+    TextBuffer text = {.arena = &job->arena};
+    command_line_print_diagnostics(&text, &job->line, &job->diagnostics, job_style(job));
+    if (job->request.terminal && job->root && !job->line.json_diagnostics) print_closing_line(&text, job);
     frame_append(&job->reply, FRAME_ERRORS, text_finish(&text));
 }
 

@@ -1,5 +1,5 @@
 // One request on its way through the server. The loop makes and frees it; in between, a workspace's thread has it
-// alone, and the loop may only set `cancelled`.
+// alone, and the loop may only set `cancelled` and ask for its activity.
 #pragma once
 
 #include "core/model/product.h"
@@ -7,6 +7,7 @@
 #include "core/wire/counters.h"
 #include "core/wire/frame.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
 
@@ -16,6 +17,9 @@ typedef struct Job {
     STAILQ_ENTRY(Job) link;
     atomic_bool cancelled;
     uint64_t started; // in nanoseconds
+
+    pthread_mutex_t activity_lock;
+    char activity[160]; // empty unless a long evaluation is running
 
     Request request;
     CommandLine line;
@@ -37,6 +41,12 @@ void job_destroy(Job *job);
 
 #define JOB_REPORT(job, code, ...) diagnostics_add_unplaced(&(job)->arena, &(job)->diagnostics, code, __VA_ARGS__)
 #define JOB_HELP(job, ...) diagnostics_add_help(&(job)->arena, &(job)->diagnostics, __VA_ARGS__)
+
+// How its caller names files.
+DiagnosticStyle job_style(Job *job);
+// The workspace's thread says what it is evaluating, and the loop passes that on.
+void job_set_activity(void *context, const char *value, uint64_t steps);
+Text job_activity(Job *job, Arena *arena);
 
 // Ends the reply with the diagnostics, the statistics and the exit status.
 void job_conclude(Job *job);

@@ -41,11 +41,15 @@ static void close_connection(Connection *connection) {
     uv_close((uv_handle_t *)&connection->pipe, on_closed);
 }
 
-// Nothing has been written yet, so the socket has room for this.
-static void close_with(Connection *connection, FrameKind kind) {
-    TextBuffer frame = {.arena = &connection->arena};
-    frame_append(&frame, kind, TEXT(""));
+// A local socket takes so small a frame whole, unless the client has long stopped reading; then it takes none of it.
+static void send_small(Connection *connection, Arena *arena, FrameKind kind, Text payload) {
+    TextBuffer frame = {.arena = arena};
+    frame_append(&frame, kind, payload);
     uv_try_write((uv_stream_t *)&connection->pipe, &(uv_buf_t){frame.bytes, frame.size}, 1);
+}
+
+static void close_with(Connection *connection, FrameKind kind) {
+    send_small(connection, &connection->arena, kind, TEXT(""));
     close_connection(connection);
 }
 
@@ -143,6 +147,16 @@ void connection_hold(Job *job) {
     fcntl(descriptor_of(job->connection), F_DUPFD_CLOEXEC, 0);
     close_connection(job->connection);
     job_destroy(job);
+}
+
+void connection_send_progress(Connections *connections) {
+    Arena arena = {0};
+    Connection *connection;
+    LIST_FOREACH (connection, &connections->open, link) {
+        if (connection->state != AWAITING_JOB || !connection->job->request.terminal) continue;
+        send_small(connection, &arena, FRAME_PROGRESS, job_activity(connection->job, &arena));
+    }
+    arena_free(&arena);
 }
 
 void connection_close_all(Connections *connections, bool stopped) {

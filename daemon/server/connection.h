@@ -23,6 +23,8 @@ void connection_adopt(Connections *connections, uv_loop_t *loop, int descriptor)
 void connection_reply(Job *job);
 // Leaves the job's client waiting until the process ends, and frees the job.
 void connection_hold(Job *job);
+// Tells each waiting terminal what its job is doing.
+void connection_send_progress(Connections *connections);
 // Closes every connection that has no reply yet, which cancels its job. If `stopped`, clients are told so, and will not
 // retry.
 void connection_close_all(Connections *connections, bool stopped);

@@ -75,6 +75,8 @@ static void on_signal(uv_signal_t *handle, int number) {
 static void on_tick(uv_timer_t *timer) {
     Server *server = timer->data;
     const ServerSettings *settings = server->settings;
+    connection_send_progress(&server->connections);
+    if (!server->listening) return;
     bool unused = is_idle(server) && (uv_now(&server->loop) - server->last_used) / 1000 >= settings->idle_seconds;
     if (unused || !is_still(settings->socket, &server->socket) || !is_still(settings->program, &server->program)) {
         stop_listening(server);
@@ -134,7 +136,6 @@ static void start_listening(Server *server) {
     server->listening = uv_pipe_open(&server->listener, LAUNCH_DESCRIPTOR) == 0 &&
                         uv_listen((uv_stream_t *)&server->listener, SOMAXCONN, on_connection) == 0;
     INVARIANT(server->listening);
-    uv_timer_start(&server->timer, on_tick, TICK_MILLISECONDS, TICK_MILLISECONDS);
 }
 
 void server_run(const ServerSettings *settings) {
@@ -144,6 +145,7 @@ void server_run(const ServerSettings *settings) {
     INVARIANT(!error);
     server.last_used = uv_now(&server.loop);
     uv_timer_init(&server.loop, &server.timer);
+    uv_timer_start(&server.timer, on_tick, TICK_MILLISECONDS, TICK_MILLISECONDS);
     for (size_t i = 0; i < COUNT_OF(ENDING_SIGNALS); i++) {
         server.signals[i].data = &server;
         uv_signal_init(&server.loop, &server.signals[i]);

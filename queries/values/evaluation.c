@@ -17,6 +17,8 @@ static const uint64_t OWN_BUDGETS[BUDGET_COUNT] = {100000000, 1000, 64 << 20, 64
 typedef struct {
     Db *db;
     CteHost callbacks;
+    InstanceId value; // none for what the compiler asks by itself
+    const char *name; // of the value, once it has run for long
     TypeId kept_type; // none if the value is not to be kept
     Outcome outcome;
     IrFunction caller;
@@ -76,8 +78,13 @@ static void *give_memory(void *context, size_t size) {
 }
 
 static void poll(void *context, uint64_t steps) {
-    (void)steps;
-    engine_poll(((Host *)context)->db->engine);
+    Host *host = context;
+    Db *db = host->db;
+    engine_poll(db->engine);
+    if (!host->value.hash) return;
+    // Naming reads queries, and what a query reads must not depend on whether anyone is watching.
+    if (!host->name) host->name = value_name(db, host->value);
+    if (db->request->progress) db->request->progress(db->request->context, host->name, steps);
 }
 
 static TypeId give_described_type(void *context, InstanceId function) {
@@ -104,16 +111,55 @@ static Evaluation *create_evaluation(Host *host, const uint64_t budgets[BUDGET_C
     return evaluation;
 }
 
-Outcome evaluation_run(Db *db, InstanceId instance, TypeId type, bool keep) {
+static Evaluation *prepare_evaluation(Host *host, InstanceId instance) {
+    Db *db = host->db;
+    if (value_requirement(db, instance) == REQUIRED_QUIETLY) return create_evaluation(host, OWN_BUDGETS);
     uint64_t budgets[BUDGET_COUNT];
-    bool is_own = value_requirement(db, instance) == REQUIRED_QUIETLY;
-    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++)
-        budgets[budget] = is_own ? OWN_BUDGETS[budget] : *plan_budget(db, budget);
+    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) budgets[budget] = *plan_budget(db, budget);
+    host->value = instance;
+    return create_evaluation(host, budgets);
+}
+
+static void run_evaluation(Host *host, Evaluation *evaluation, InstanceId instance, TypeId type) {
+    Db *db = host->db;
+    host->outcome.result = cte_evaluate(evaluation, instance, type);
+    db->cte_steps += host->outcome.result.steps;
+    if (host->name && db->request->progress) db->request->progress(db->request->context, NULL, 0);
+}
+
+static void rank_cost(Db *db, InstanceId value, uint64_t steps) {
+    StepCount count = {value, steps};
+    for (StepCount *ranked = db->costliest; ranked < db->costliest + COUNT_OF(db->costliest); ranked++) {
+        if (ranked->steps >= count.steps) continue;
+        StepCount displaced = *ranked;
+        *ranked = count;
+        count = displaced;
+    }
+}
+
+Outcome evaluation_run(Db *db, InstanceId instance, TypeId type, bool keep) {
     Host *host = create_host(db);
     if (keep) host->kept_type = type;
-    host->outcome.result = cte_evaluate(create_evaluation(host, budgets), instance, type);
-    db->cte_steps += host->outcome.result.steps;
+    run_evaluation(host, prepare_evaluation(host, instance), instance, type);
+    if (keep && host->value.hash) rank_cost(db, instance, host->outcome.result.steps);
     return host->outcome;
+}
+
+ValueProfile compute_value_profile(Db *db, InstanceId key) {
+    TypeId type = value_type(db, key);
+    if (!type.hash) return (ValueProfile){0};
+    Host *host = create_host(db);
+    Evaluation *evaluation = prepare_evaluation(host, key);
+    cte_profile(evaluation);
+    run_evaluation(host, evaluation, key, type);
+    CteCosts costs = cte_costs(evaluation, key);
+    ValueProfile profile;
+    KEEP(db, profile, costs);
+    return profile;
+}
+
+void value_profile_fingerprint(Fingerprint *sum, const ValueProfile *profile) {
+    FINGERPRINT_SPAN(sum, *profile);
 }
 
 // fn(result) { copy = receiver; method(result, copy) }
@@ -158,8 +204,7 @@ Outcome evaluation_call(Db *db, InstanceId method, TypeId receiver, const void *
     return host->outcome;
 }
 
-// None if the value is ill-typed.
-static TypeId value_type(Db *db, InstanceId instance) {
+TypeId value_type(Db *db, InstanceId instance) {
     Body body = body_of(db, instance);
     return body_is_valid(&body) ? type_substitute(db, body.result, instance_arguments(db, instance)) : (TypeId){0};
 }

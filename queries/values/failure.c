@@ -14,7 +14,7 @@
 // Spelling an instance can take time exponential in its depth.
 enum { DEEPEST_SPELLED = 8 };
 
-static const char *function_name(Db *db, InstanceId function) {
+const char *value_function_name(Db *db, InstanceId function) {
     const Instance *named = instance_of(db, function);
     if (instance_depth(db, function) > DEEPEST_SPELLED)
         return named->item.hash ? item_spelling(db, named->item) : "...";
@@ -50,7 +50,7 @@ static void report_call_path(Db *db, InstanceId instance, const CteResult *resul
         if (result->frames_omitted && i == CTE_FRAMES_SHOWN) {
             text_appendf(&path, "\n-> ... %" PRIu64 " more calls", result->frames_omitted);
         }
-        text_appendf(&path, "\n-> %s", function_name(db, result->frames.items[i].function));
+        text_appendf(&path, "\n-> %s", value_function_name(db, result->frames.items[i].function));
         append_arguments(db, &path, &result->frames.items[i]);
     }
     report_note(db, "%s", text_finish(&path).bytes);

@@ -11,12 +11,14 @@
 
 // References can lead in a circle.
 enum { MOST_REFERENCES_FOLLOWED = 64 };
+enum { PREVIEW_SIZE = 72 };
 
 typedef struct {
     Db *db;
     InstanceId instance;
     TextBuffer out;
     unsigned references_followed;
+    size_t limit; // past this many bytes the rest is left out
     bool failed;
 } Speller;
 
@@ -24,6 +26,10 @@ static void spell(Speller *speller, ValuePart part);
 
 static void append(Speller *speller, const char *text) {
     text_append(&speller->out, text_of(text));
+}
+
+static bool is_done(const Speller *speller) {
+    return speller->failed || speller->out.size > speller->limit;
 }
 
 // Says whether the scalar has an escape, and if so appends it.
@@ -59,7 +65,7 @@ static void spell_string(Speller *speller, ValuePart part) {
     }
     const unsigned char *bytes = (const unsigned char *)text.bytes;
     append(speller, "\"");
-    for (size_t i = 0; i < text.size; i++) {
+    for (size_t i = 0; i < text.size && !is_done(speller); i++) {
         // The controls past ASCII are U+0080 to U+009F, whose second byte is their number.
         bool is_control = bytes[i] == 0xC2 && i + 1 < text.size && bytes[i + 1] < 0xA0;
         i += is_control;
@@ -161,7 +167,7 @@ static void spell_union(Speller *speller, ValuePart part) {
 
 static void spell_elements(Speller *speller, ValuePart first, TypeId element, uint64_t count) {
     append(speller, "[");
-    for (uint64_t i = 0; i < count && !speller->failed; i++) {
+    for (uint64_t i = 0; i < count && !is_done(speller); i++) {
         if (i) append(speller, ", ");
         spell(speller, part_element(speller->db, first, element, i));
     }
@@ -250,6 +256,7 @@ static void spell_struct(Speller *speller, ValuePart part) {
 static void spell(Speller *speller, ValuePart part) {
     Db *db = speller->db;
     engine_poll(db->engine);
+    if (is_done(speller)) return;
     part.type = type_underlying(db, part.type);
     const Layout *layout = evaluator_layout(db, part.type);
     switch (type_kind(db, part.type)) {
@@ -280,19 +287,35 @@ static void spell(Speller *speller, ValuePart part) {
     }
 }
 
-Symbol compute_value_text(Db *db, InstanceId key) {
-    const Value *value = static_value(db, key);
-    Speller speller = {.db = db, .instance = key, .out = {.arena = db_scratch(db)}, .failed = !value->type.hash};
+static Symbol spell_value(Db *db, InstanceId instance, size_t limit) {
+    const Value *value = static_value(db, instance);
+    Speller speller = {db, instance, {.arena = db_scratch(db)}, .limit = limit, .failed = !value->type.hash};
     if (!speller.failed) spell(&speller, value_whole(value));
-    if (speller.failed) report_failure(db);
-    return speller.failed ? (Symbol){0} : db_symbol(db, text_finish(&speller.out));
+    if (speller.failed) {
+        report_failure(db);
+        return (Symbol){0};
+    }
+    TextBuffer *out = &speller.out;
+    if (out->size > limit) {
+        for (out->size = limit; (out->bytes[out->size] & 0xC0) == 0x80;) out->size--;
+        append(&speller, "...");
+    }
+    return db_symbol(db, text_finish(out));
+}
+
+Symbol compute_value_text(Db *db, InstanceId key) {
+    return spell_value(db, key, SIZE_MAX);
+}
+
+Symbol compute_value_preview(Db *db, InstanceId key) {
+    return spell_value(db, key, PREVIEW_SIZE);
 }
 
 static const char *show_enum_word(Db *db, TypeId type, uint64_t bits) {
     for (size_t i = 0; i < shape_of(db, type)->parts.count; i++) {
         if (!enum_value_is_simple(db, type, i)) return NULL;
     }
-    Speller speller = {.db = db, .out = {.arena = db_scratch(db)}};
+    Speller speller = {.db = db, .out = {.arena = db_scratch(db)}, .limit = SIZE_MAX};
     Value value = {.type = type, .bytes = {(const uint8_t *)&bits, sizeof bits}};
     spell_enum(&speller, value_whole(&value));
     return text_finish(&speller.out).bytes;

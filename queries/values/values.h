@@ -23,6 +23,11 @@ const char *value_name(Db *db, InstanceId instance);
 // "the initializer of `Table`", "an extent in `Frame`"
 const char *value_role(Db *db, InstanceId instance);
 
+// None if the value is ill-typed.
+TypeId value_type(Db *db, InstanceId instance);
+// A function that an evaluation calls, for messages.
+const char *value_function_name(Db *db, InstanceId function);
+
 typedef Span(InstanceId) InstanceList;
 
 // The user's functions that are running when the evaluation of a failed value stops, outermost first.
@@ -31,3 +36,10 @@ void instance_list_fingerprint(Fingerprint *sum, const InstanceList *list);
 
 // The value as Sec source would spell it.
 DECLARE_QUERY(value_text, InstanceId, Symbol);
+// Its first line's worth.
+DECLARE_QUERY(value_preview, InstanceId, Symbol);
+
+// Where the steps of its evaluation go. It evaluates again, so that no other evaluation pays for the counting.
+typedef CteCosts ValueProfile;
+DECLARE_QUERY(value_profile, InstanceId, ValueProfile);
+void value_profile_fingerprint(Fingerprint *sum, const ValueProfile *profile);
