@@ -53,7 +53,7 @@ Branches walk_condition(Walk *walk, const Expr *condition);
 // match.c and handlers.c
 // Walks the arms, and leaves the state after them. `is_possible` may be NULL, for all.
 void walk_arms(Walk *walk, const Expr *match, const bool *is_possible);
-void walk_match(Walk *walk, const Expr *match);
+void walk_match(Walk *walk, const Expr *node);
 void walk_try(Walk *walk, const Expr *try);
 
 // paths.c

@@ -77,7 +77,7 @@ static Interval local_bounds(Prover *prover, const Expr *read) {
     Interval whole;
     if (declaration && declaration->kind == EXPR_FOR_RANGE) {
         whole = loop_bounds(prover, declaration);
-    } else if (source && declaration->kind == EXPR_LET) {
+    } else if (source && !(prover->body->locals.items[read->index].flags & LOCAL_ALIAS)) {
         whole = bounds_of_value(prover, source);
     } else {
         whole = bounds_of_type(prover->db, read->type);
