@@ -1,6 +1,7 @@
 // secc: reads the command line, has a server answer it, shows the reply, and for `run` becomes the program.
 #include "client/destination.h"
 #include "client/exchange.h"
+#include "client/locations.h"
 #include "client/program.h"
 #include "core/wire/counters.h"
 #include "core/wire/help.h"
@@ -25,12 +26,28 @@ static void describe_terminal(Request *request) {
     request->color = request->terminal && !(no_color && *no_color);
 }
 
+static bool describe_cache(Client *client) {
+    static const uint64_t DEFAULT_SIZE = UINT64_C(2) << 30;
+    if (client->line.no_daemon) return true;
+    const char *size = getenv("SECD_CACHE_SIZE");
+    bool is_set = size && *size;
+    if (is_set && size[strspn(size, "0123456789")] && command_info(client->line.command)->traits & TRAIT_COMPILES) {
+        diagnostics_add_unplaced(&client->arena, &client->diagnostics, DIAG_USAGE,
+                                 "SECD_CACHE_SIZE must be a whole number of bytes, not `%s`", size);
+        return false;
+    }
+    client->request.cache_directory = locations_cache_directory(client);
+    client->request.cache_size = is_set ? strtoull(size, NULL, 10) : DEFAULT_SIZE;
+    return true;
+}
+
 static bool ask_server(Client *client, Reply *reply) {
     char directory[PATH_MAX];
     if (!getcwd(directory, sizeof directory)) {
         return client_fail(client, DIAG_UNREADABLE_FILE, "cannot find the current directory");
     }
     client->request.directory = text_copy(&client->arena, text_of(directory)).bytes;
+    if (!describe_cache(client)) return false;
     // The server's directory and the cache are private, whatever the caller's umask.
     client->request.umask = umask(S_IRWXG | S_IRWXO);
     bool answered = (!command_line_runs(&client->line) || program_prepare(client)) && exchange_request(client, reply);

@@ -1,5 +1,6 @@
 #include "lower/lower.h"
 
+#include "lower/link/image/shelf.h"
 #include "lower/units/build.h"
 
 #include <stdlib.h>
@@ -10,22 +11,24 @@ enum { CACHE_BYTES = 256 << 20 };
 struct Backend {
     Workers *workers;
     Cache *cache;
+    Shelf *shelf;
 };
 
 Backend *lower_create(unsigned threads) {
     Backend *backend = heap_alloc(sizeof *backend);
-    *backend = (Backend){workers_create(threads), cache_create(CACHE_BYTES)};
+    *backend = (Backend){workers_create(threads), cache_create(CACHE_BYTES), shelf_create()};
     return backend;
 }
 
 void lower_destroy(Backend *backend) {
     workers_destroy(backend->workers);
     cache_destroy(backend->cache);
+    shelf_destroy(backend->shelf);
     free(backend);
 }
 
 size_t lower_bytes_held(Backend *backend) {
-    return cache_bytes_held(backend->cache);
+    return cache_bytes_held(backend->cache) + shelf_bytes_held(backend->shelf);
 }
 
 static uint64_t nanoseconds_now(void) {
@@ -62,6 +65,21 @@ static LowerResult compile_and_link(Backend *backend, Build *build) {
     return result;
 }
 
+// The code that the first attempt compiled is in the cache.
+static LowerResult link_again_with_lld(Backend *backend, const Build *first, Link link, LowerResult attempt) {
+    LowerOptions options = *link.options;
+    options.always_uses_lld = true;
+    link.options = &options;
+    Build build = unit_build_begin(first->program, link);
+    LowerResult result = compile_and_link(backend, &build);
+    build_end(&build);
+    result.functions_compiled += attempt.functions_compiled;
+    result.functions_reused = attempt.functions_reused;
+    result.compile_nanoseconds += attempt.compile_nanoseconds;
+    result.link_nanoseconds += attempt.link_nanoseconds;
+    return result;
+}
+
 LowerResult lower_build(Backend *backend, const CodeProgram *program, const LowerOptions *options, const char *output,
                         unsigned mode, Arena *arena) {
     const Target *target = target_for(options->platform);
@@ -72,9 +90,11 @@ LowerResult lower_build(Backend *backend, const CodeProgram *program, const Lowe
                  .cache = backend->cache,
                  .arena = &scratch,
                  .output = output,
-                 .mode = mode};
+                 .mode = mode,
+                 .shelf = backend->shelf};
     Build build = unit_build_begin(program, link);
     LowerResult result = compile_and_link(backend, &build);
+    if (build.link.needs_lld) result = link_again_with_lld(backend, &build, link, result);
     result.text = text_copy(arena, result.text);
     build_end(&build);
     arena_free(&scratch);

@@ -23,6 +23,10 @@ typedef struct {
     Text workspace_root; // absolute; only debug information mentions the two roots
     Text library_root;
     const atomic_bool *cancelled; // may be NULL
+    // With this, a debug executable is patched from one build to the next, through a spare file that is kept there.
+    // Without it, the output's bytes depend on the program alone.
+    const char *spare_directory;
+    bool always_uses_lld;
 } LowerOptions;
 
 typedef enum {
@@ -39,6 +43,7 @@ typedef struct {
     Text text;
     uint64_t functions_compiled;
     uint64_t functions_reused;
+    uint64_t bytes_written; // to the output, by the linker inside the server
     uint64_t compile_nanoseconds;
     uint64_t link_nanoseconds;
 } LowerResult;

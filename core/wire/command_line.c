@@ -216,6 +216,7 @@ static void read_values(Parser *parser, CommandLine *line) {
     line->stats_file = read_destination(parser, OPTION_STATS_FILE);
     line->platform = read_platform(parser);
     line->stats = parser->values[OPTION_STATS];
+    line->always_uses_lld = parser->values[OPTION_LLD];
     line->no_daemon = parser->values[OPTION_NO_DAEMON];
     line->json = parser->values[OPTION_JSON];
     line->dot = parser->values[OPTION_DOT];

@@ -31,6 +31,7 @@ typedef struct {
     bool stats;
     const char *stats_file;
     bool no_daemon;
+    bool always_uses_lld;
     bool json;
     bool dot;
     bool json_diagnostics;

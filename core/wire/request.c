@@ -3,6 +3,7 @@
 
 #include "core/wire/frame.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 // Changes whenever frames or fields do. It catches a secc that was not rebuilt with the secd beside it.
@@ -14,6 +15,8 @@ typedef enum {
     FIELD_DIRECTORY,
     FIELD_LIBRARY,
     FIELD_RUN_DIRECTORY,
+    FIELD_CACHE_DIRECTORY,
+    FIELD_CACHE_SIZE,
     FIELD_UMASK,
     FIELD_TERMINAL,
     FIELD_COLOR,
@@ -32,6 +35,8 @@ void request_encode(TextBuffer *out, const Request *request, const char *build) 
         [FIELD_DIRECTORY] = request->directory,
         [FIELD_LIBRARY] = request->library,
         [FIELD_RUN_DIRECTORY] = request->run_directory,
+        [FIELD_CACHE_DIRECTORY] = request->cache_directory ? request->cache_directory : "",
+        [FIELD_CACHE_SIZE] = text_format(out->arena, "%" PRIu64, request->cache_size).bytes,
         [FIELD_UMASK] = text_format(out->arena, "%o", request->umask).bytes,
         [FIELD_TERMINAL] = request->terminal ? "1" : "",
         [FIELD_COLOR] = request->color ? "1" : "",
@@ -54,6 +59,8 @@ bool request_decode(Arena *arena, Text payload, const char *build, Request *requ
         .directory = words.items[FIELD_DIRECTORY],
         .library = words.items[FIELD_LIBRARY],
         .run_directory = words.items[FIELD_RUN_DIRECTORY],
+        .cache_directory = words.items[FIELD_CACHE_DIRECTORY],
+        .cache_size = strtoull(words.items[FIELD_CACHE_SIZE], NULL, 10),
         .umask = (unsigned)strtoul(words.items[FIELD_UMASK], NULL, 8),
         .terminal = words.items[FIELD_TERMINAL][0] != '\0',
         .color = words.items[FIELD_COLOR][0] != '\0',

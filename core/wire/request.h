@@ -9,9 +9,11 @@ typedef Span(Word) Words;
 
 // Paths are absolute. A request owns nothing.
 typedef struct {
-    const char *directory;     // the caller's working directory
-    const char *library;       // the standard library's root
-    const char *run_directory; // where `run` leaves its executable
+    const char *directory;       // the caller's working directory
+    const char *library;         // the standard library's root
+    const char *run_directory;   // where `run` leaves its executable
+    const char *cache_directory; // empty if no cache is to be read or written
+    uint64_t cache_size;         // in bytes
     unsigned umask;
     bool terminal; // standard error is one
     bool color;

@@ -120,8 +120,11 @@ static void run_back_end(Job *job, const CodeProgram *program, Text arguments, c
         .debug_information = job->line.profile == PROFILE_DEBUG,
         .workspace_root = text_of(job->root),
         .library_root = text_of(job->request.library),
+        .always_uses_lld = job->line.always_uses_lld,
         .cancelled = &job->cancelled,
     };
+    const char *cache = job->request.cache_directory;
+    if (*cache) options.spare_directory = text_format(&job->arena, "%s/spare", cache).bytes;
     bool runs = command_line_runs(&job->line);
     if (command != COMMAND_BUILD && !runs) {
         LowerResult result = lower_emit(backend, program, &options, stage_of(command), &job->arena);

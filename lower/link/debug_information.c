@@ -6,7 +6,6 @@
 
 enum { LINE_BASE = -5, LINE_RANGE = 14, OPCODE_BASE = DW_LNS_set_isa + 1 };
 enum { WORKSPACE_DIRECTORY = 1, LIBRARY_DIRECTORY = 2 };
-enum { ABBREVIATION_UNIT = 1, ABBREVIATION_FUNCTION = 2 };
 
 // clang-format off
 static const char ABBREVIATIONS[] = {
@@ -27,6 +26,12 @@ static const char ABBREVIATIONS[] = {
         DW_AT_high_pc,   DW_FORM_udata,
         DW_AT_external,  DW_FORM_flag_present,
         0, 0,
+    ABBREVIATION_PADDING, DW_TAG_lexical_block, false,
+        DW_AT_description, DW_FORM_block4,
+        0, 0,
+    ABBREVIATION_EMPTY_UNIT, DW_TAG_compile_unit, false,
+        DW_AT_description, DW_FORM_block4,
+        0, 0,
     0,
 };
 // clang-format on
@@ -34,9 +39,7 @@ static const char ABBREVIATIONS[] = {
 typedef struct {
     ElfWriter *elf;
     const LowerOptions *options;
-    const DebugFunctions *functions;
-    Array(const CodeFile *) files;
-    Map file_numbers; // by address, from 1
+    const DebugUnit *unit;
 } Dwarf;
 
 // A row with its file and line as a debugger sees them.
@@ -46,27 +49,13 @@ typedef struct {
     LineRow row;
 } RebasedRow;
 
-static uint64_t file_number(Dwarf *dwarf, const CodeFile *file) {
-    uint64_t *number = map_slot(dwarf->elf->arena, &dwarf->file_numbers, (uintptr_t)file);
+static uint32_t file_number(DebugUnit *unit, Arena *arena, const CodeFile *file) {
+    uint64_t *number = map_slot(arena, &unit->file_numbers, (uintptr_t)file);
     if (!*number) {
-        ARRAY_PUSH(dwarf->elf->arena, &dwarf->files, file);
-        *number = dwarf->files.count;
+        ARRAY_PUSH(arena, &unit->files, file);
+        *number = unit->files.count;
     }
-    return *number;
-}
-
-static const LineRow *function_rows(const DebugFunction *function) {
-    return function->code->rows.items + function->piece->rows.start;
-}
-
-static Place own_place(const DebugFunction *function) {
-    return function->places[function->piece->member];
-}
-
-static RebasedRow rebase(Dwarf *dwarf, const DebugFunction *function, LineRow row) {
-    Place place = function->places[row.member];
-    int64_t line = row.line ? (int64_t)place.placed->first_line + row.line - 1 : 0;
-    return (RebasedRow){file_number(dwarf, place.file), line, row};
+    return (uint32_t)*number;
 }
 
 static OutputSection *add_section(Dwarf *dwarf, const char *name) {
@@ -78,7 +67,11 @@ static void append_offset(Dwarf *dwarf, OutputSection *section, OutputSection *i
 }
 
 static void append_address(Dwarf *dwarf, OutputSection *section, const OutputSymbol *symbol, uint64_t addend) {
-    elf_append_address(dwarf->elf, section, dwarf->elf->target->word_size, symbol, addend);
+    if (symbol->section) {
+        elf_append_address(dwarf->elf, section, dwarf->elf->target->word_size, symbol, addend);
+    } else {
+        encode_word(&section->contents, symbol->value + addend);
+    }
 }
 
 static size_t begin_length(Encoder *encoder) {
@@ -115,20 +108,40 @@ static void encode_row(Encoder *program, const RebasedRow *last, const RebasedRo
     encode_fixed(program, opcode + bytes * LINE_RANGE, 1);
 }
 
-static void write_sequence(Dwarf *dwarf, OutputSection *section, const DebugFunction *function) {
-    Encoder *program = &section->contents;
-    encode_operation(program, DW_LNS_extended, 1 + dwarf->elf->target->word_size);
-    encode_fixed(program, DW_LNE_set_address, 1);
-    append_address(dwarf, section, function->symbol, 0);
+void debug_information_add(DebugUnit *unit, const ElfWriter *elf, const ObjectCode *code, const Piece *piece,
+                           const Place *places, const OutputSymbol *symbol) {
+    Place own = places[piece->member];
+    const CodeFunction *source = own.placed->function;
+    DebugFunction function = {
+        .name = source->name,
+        .file = file_number(unit, elf->arena, own.file),
+        .line = own.placed->first_line + (source->positions.count ? source->positions.items->line : 0),
+        .frame_common = object_bytes(code, piece->frame_common),
+        .frame = object_bytes(code, piece->frame),
+        .symbol = symbol,
+    };
+    Encoder program = {elf->target, {.arena = elf->arena}};
     RebasedRow last = {.file = 1, .line = 1, .row.is_statement = true};
-    for (size_t i = 0; i < function->piece->rows.count; i++) {
-        RebasedRow next = rebase(dwarf, function, function_rows(function)[i]);
-        encode_row(program, &last, &next);
+    for (size_t i = 0; i < piece->rows.count; i++) {
+        LineRow row = code->rows.items[piece->rows.start + i];
+        Place place = places[row.member];
+        RebasedRow next = {place.file == own.file ? function.file : file_number(unit, elf->arena, place.file),
+                           row.line ? (int64_t)place.placed->first_line + row.line - 1 : 0, row};
+        encode_row(&program, &last, &next);
         last = next;
     }
-    encode_operation(program, DW_LNS_advance_pc, function->symbol->size - last.row.offset);
-    encode_operation(program, DW_LNS_extended, 1);
-    encode_fixed(program, DW_LNE_end_sequence, 1);
+    encode_operation(&program, DW_LNS_advance_pc, symbol->size - last.row.offset);
+    encode_operation(&program, DW_LNS_extended, 1);
+    encode_fixed(&program, DW_LNE_end_sequence, 1);
+    function.rows = encoded_bytes(&program);
+    ARRAY_PUSH(elf->arena, &unit->functions, function);
+}
+
+static void write_sequence(Dwarf *dwarf, OutputSection *section, const DebugFunction *function) {
+    encode_operation(&section->contents, DW_LNS_extended, 1 + dwarf->elf->target->word_size);
+    encode_fixed(&section->contents, DW_LNE_set_address, 1);
+    append_address(dwarf, section, function->symbol, 0);
+    encode_bytes(&section->contents, function->rows);
 }
 
 // An empty string would end the list of directories.
@@ -145,7 +158,7 @@ static void write_line_header(Dwarf *dwarf, Encoder *header) {
     encode_string(header, directory_name(dwarf->options->workspace_root));
     encode_string(header, directory_name(dwarf->options->library_root));
     encode_zeros(header, 1);
-    FOR_EACH (file, dwarf->files) {
+    FOR_EACH (file, dwarf->unit->files) {
         encode_string(header, (*file)->path);
         encode_unsigned(header, (*file)->in_library ? LIBRARY_DIRECTORY : WORKSPACE_DIRECTORY);
         encode_zeros(header, 2); // time and size
@@ -155,17 +168,11 @@ static void write_line_header(Dwarf *dwarf, Encoder *header) {
 }
 
 static OutputSection *write_lines(Dwarf *dwarf) {
-    FOR_EACH (function, *dwarf->functions) {
-        file_number(dwarf, own_place(function).file);
-        for (size_t i = 0; i < function->piece->rows.count; i++) {
-            file_number(dwarf, function->places[function_rows(function)[i].member].file);
-        }
-    }
     OutputSection *section = add_section(dwarf, ".debug_line");
     size_t start = begin_length(&section->contents);
     encode_fixed(&section->contents, DWARF_VERSION, 2);
     write_line_header(dwarf, &section->contents);
-    FOR_EACH (function, *dwarf->functions) write_sequence(dwarf, section, function);
+    FOR_EACH (function, dwarf->unit->functions) write_sequence(dwarf, section, function);
     end_length(&section->contents, start);
     return section;
 }
@@ -173,12 +180,12 @@ static OutputSection *write_lines(Dwarf *dwarf) {
 static OutputSection *write_ranges(Dwarf *dwarf) {
     OutputSection *ranges = add_section(dwarf, ".debug_ranges");
     const OutputSection *last = NULL;
-    FOR_EACH (function, *dwarf->functions) {
+    FOR_EACH (function, dwarf->unit->functions) {
         const OutputSymbol *symbol = function->symbol;
-        if (symbol->section == last) continue;
+        if (last && symbol->section == last) continue;
         last = symbol->section;
         append_address(dwarf, ranges, symbol, 0);
-        append_address(dwarf, ranges, symbol, elf_section_size(last) - symbol->value);
+        append_address(dwarf, ranges, symbol, last ? elf_section_size(last) - symbol->value : symbol->size);
     }
     encode_zeros(&ranges->contents, 2 * (size_t)dwarf->elf->target->word_size);
     return ranges;
@@ -186,12 +193,10 @@ static OutputSection *write_ranges(Dwarf *dwarf) {
 
 static void write_subprogram(Dwarf *dwarf, OutputSection *section, const DebugFunction *function) {
     Encoder *entry = &section->contents;
-    Place place = own_place(function);
-    const CodeFunction *source = place.placed->function;
     encode_unsigned(entry, ABBREVIATION_FUNCTION);
-    encode_string(entry, source->name);
-    encode_unsigned(entry, file_number(dwarf, place.file));
-    encode_unsigned(entry, place.placed->first_line + (source->positions.count ? source->positions.items->line : 0));
+    encode_string(entry, function->name);
+    encode_unsigned(entry, function->file);
+    encode_unsigned(entry, function->line);
     append_address(dwarf, section, function->symbol, 0);
     encode_unsigned(entry, function->symbol->size);
 }
@@ -201,7 +206,7 @@ static void write_unit(Dwarf *dwarf, OutputSection *lines, OutputSection *ranges
     encode_bytes(&abbreviations->contents, (Text){ABBREVIATIONS, sizeof ABBREVIATIONS});
     OutputSection *section = add_section(dwarf, ".debug_info");
     Encoder *unit = &section->contents;
-    const CodeFile *file = own_place(dwarf->functions->items).file;
+    const CodeFile *file = dwarf->unit->files.items[0];
     size_t start = begin_length(unit);
     encode_fixed(unit, DWARF_VERSION, 2);
     append_offset(dwarf, section, abbreviations, 0);
@@ -216,7 +221,7 @@ static void write_unit(Dwarf *dwarf, OutputSection *lines, OutputSection *ranges
     append_offset(dwarf, section, lines, 0);
     encode_word(unit, 0); // the base of the ranges
     append_offset(dwarf, section, ranges, 0);
-    FOR_EACH (function, *dwarf->functions) write_subprogram(dwarf, section, function);
+    FOR_EACH (function, dwarf->unit->functions) write_subprogram(dwarf, section, function);
     encode_zeros(unit, 1);
     end_length(unit, start);
 }
@@ -226,8 +231,8 @@ static void write_frames(Dwarf *dwarf) {
     Encoder *entries = &section->contents;
     Text last_common = {0};
     uint64_t common_offset = 0;
-    FOR_EACH (function, *dwarf->functions) {
-        Text common = object_bytes(function->code, function->piece->frame_common);
+    FOR_EACH (function, dwarf->unit->functions) {
+        Text common = function->frame_common;
         if (!common.size) continue;
         if (!text_equal(common, last_common)) {
             last_common = common;
@@ -241,14 +246,14 @@ static void write_frames(Dwarf *dwarf) {
         append_offset(dwarf, section, section, common_offset);
         append_address(dwarf, section, function->symbol, 0);
         encode_word(entries, function->symbol->size);
-        encode_bytes(entries, object_bytes(function->code, function->piece->frame));
+        encode_bytes(entries, function->frame);
         elf_align(section, dwarf->elf->target->word_size);
         end_length(entries, start);
     }
 }
 
-void debug_information_write(ElfWriter *elf, const LowerOptions *options, const DebugFunctions *functions) {
-    Dwarf dwarf = {.elf = elf, .options = options, .functions = functions};
+void debug_information_write(ElfWriter *elf, const LowerOptions *options, const DebugUnit *unit) {
+    Dwarf dwarf = {.elf = elf, .options = options, .unit = unit};
     OutputSection *lines = write_lines(&dwarf);
     write_unit(&dwarf, lines, write_ranges(&dwarf));
     write_frames(&dwarf);

@@ -1,15 +1,36 @@
 #include "lower/link/link.h"
 
+#include "lower/link/image/image.h"
+#include "lower/link/image/shelf.h"
 #include "lower/link/lld.h"
+#include "lower/link/output.h"
 #include "lower/link/relocatable.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+void link_begin(Link *link) {
+    if (!image_suits(link)) return;
+    link->image = link->options->spare_directory ? shelf_take(link->shelf, link->output) : image_create();
+}
+
+void link_end(Link *link) {
+    if (!link->image) return;
+    if (link->options->spare_directory && !link->needs_lld) {
+        shelf_put(link->shelf, link->output, link->image);
+    } else {
+        image_destroy(link->image);
+    }
+}
+
+bool link_recall_function(const Link *link, const LinkUnit *unit, const PlacedFunction *placed) {
+    return link->image && image_recall_function(unit, placed);
+}
+
 bool link_recall(const Link *link, LinkUnit *unit) {
+    if (link->image) return image_recall(link->image, link->arena, unit);
     unit->prepared = cache_find(link->cache, unit->key);
     return unit->prepared != NULL;
 }
@@ -43,14 +64,9 @@ static bool is_current(const Link *link, const struct stat *file) {
     return found;
 }
 
-static LowerResult cannot_write(const Link *link, const char *cause) {
-    return (LowerResult){.status = LOWER_TOOL_FAILED,
-                         .text = text_format(link->arena, "cannot write %s: %s", link->output, cause)};
-}
-
 static LowerResult replace_output(const Link *link, const char *temporary) {
     if (chmod(temporary, link->mode) != 0 || rename(temporary, link->output) != 0) {
-        return cannot_write(link, strerror(errno));
+        return output_cannot_write(link, strerror(errno));
     }
     struct stat file;
     if (stat(link->output, &file) == 0) {
@@ -59,25 +75,26 @@ static LowerResult replace_output(const Link *link, const char *temporary) {
     return (LowerResult){.status = LOWER_OK};
 }
 
-LowerResult link_executable(Link *link) {
+static LowerResult link_with_lld(Link *link) {
     struct stat file;
     if (stat(link->output, &file) == 0) {
-        if (!S_ISREG(file.st_mode)) return cannot_write(link, "it exists and is not a regular file");
+        if (!S_ISREG(file.st_mode)) return output_cannot_write(link, "it exists and is not a regular file");
         if (is_current(link, &file)) return (LowerResult){.status = LOWER_OK};
     }
-    const char *last_slash = strrchr(link->output, '/');
-    Text directory =
-        text_copy(link->arena, (Text){link->output, last_slash ? (size_t)(last_slash - link->output) + 1 : 0});
-    uint64_t unique = 0;
-    if (access(directory.bytes, W_OK | X_OK) != 0 || getrandom(&unique, sizeof unique, 0) < 0) {
-        return cannot_write(link, strerror(errno));
-    }
-    const char *temporary =
-        text_format(link->arena, "%s.secd-%016llx", directory.bytes, (unsigned long long)unique).bytes;
+    const char *temporary = output_temporary_path(link);
+    if (!temporary) return output_cannot_write(link, strerror(errno));
 
     prepare_units(link);
     LowerResult result = lld_link(link, temporary);
     if (result.status == LOWER_OK) result = replace_output(link, temporary);
     if (result.status != LOWER_OK) unlink(temporary);
     return result;
+}
+
+LowerResult link_executable(Link *link) {
+    if (!link->image) return link_with_lld(link);
+    const atomic_bool *cancelled = link->options->cancelled;
+    if (cancelled && atomic_load(cancelled)) return (LowerResult){.status = LOWER_CANCELLED};
+    link->needs_lld = !image_update(link->image, link);
+    return link->needs_lld ? (LowerResult){.status = LOWER_UNSUPPORTED} : image_publish(link->image, link);
 }

@@ -1,5 +1,7 @@
 #include "lower/link/lld.h"
 
+#include "lower/link/output.h"
+
 #include <ar.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -101,7 +103,9 @@ static LowerResult run_linker(const Link *link, const char *path, int archive) {
     int messages[2];
     if (!write_archive(link, archive) || pipe2(messages, O_CLOEXEC) != 0) return system_failure(link, errno);
     pid_t child = 0;
+    output_begin_spawning();
     int error = spawn(link, path, archive, messages[1], &child);
+    output_end_spawning();
     close(messages[1]);
     LowerResult result = error ? system_failure(link, error) : await_linker(link, child, messages[0]);
     close(messages[0]);

@@ -1,24 +1,11 @@
 #include "lower/link/relocatable.h"
 
-#include "lower/link/debug_information.h"
-#include "lower/link/elf_writer.h"
 #include "lower/symbol.h"
 
 #include <elf.h>
 
 // Past this many, things share sections again: with their relocations they must be numbered in 16 bits.
 enum { SEPARATE_SECTION_LIMIT = 30000 };
-
-typedef enum { SECTION_CODE, SECTION_CONSTANT, SECTION_MUTABLE, SECTION_ZERO, SECTION_KIND_COUNT } SectionKind;
-
-typedef struct {
-    ElfWriter elf;
-    bool separate_sections; // so that the linker can drop what optimisation left unused
-    OutputSection *current[SECTION_KIND_COUNT];
-    Map origins; // from the address of a PlacedFunction to the number of a symbol, plus one
-    Map paths;   // likewise, from the address of a CodeFile
-    DebugFunctions functions;
-} Relocatable;
 
 static OutputSection *section_for(Relocatable *file, SectionKind kind) {
     static const struct {
@@ -102,7 +89,7 @@ static const OutputSymbol *referent_symbol(Relocatable *file, const LaidOutCode 
     return elf_label(&file->elf, piece->section, piece->value + relocation->piece_offset);
 }
 
-static void add_code(Relocatable *file, const PlacedCode *placed) {
+void relocatable_add_code(Relocatable *file, const PlacedCode *placed) {
     Arena *arena = file->elf.arena;
     ObjectCode *code = ARENA_NEW(arena, ObjectCode, 1);
     *code = object_unpack(cache_entry_bytes(placed->packed));
@@ -118,12 +105,11 @@ static void add_code(Relocatable *file, const PlacedCode *placed) {
                                        referent_symbol(file, &laid, relocation), relocation->addend};
             elf_relocate(&file->elf, file->elf.sections.items[symbol->section->index - 1], output);
         }
-        if (piece->rows.count)
-            ARRAY_PUSH(arena, &file->functions, (DebugFunction){code, piece, placed->places, symbol});
+        if (piece->rows.count) debug_information_add(&file->debug, &file->elf, code, piece, placed->places, symbol);
     }
 }
 
-static void add_data(Relocatable *file, const CodeData *data) {
+void relocatable_add_data(Relocatable *file, const CodeData *data) {
     ElfWriter *elf = &file->elf;
     INVARIANT(data->bytes.count <= data->size);
     SectionKind kind = data->is_mutable ? SECTION_MUTABLE : SECTION_CONSTANT;
@@ -146,10 +132,14 @@ static void add_data(Relocatable *file, const CodeData *data) {
     }
 }
 
+Relocatable relocatable_begin(const Link *link, Arena *arena) {
+    return (Relocatable){.elf = {.target = link->target, .arena = arena}, .separate_sections = link->options->optimize};
+}
+
 Text relocatable_write(const Link *link, const LinkUnit *unit, Arena *arena) {
-    Relocatable file = {.elf = {.target = link->target, .arena = arena}, .separate_sections = link->options->optimize};
-    FOR_EACH (code, unit->code) add_code(&file, code);
-    FOR_EACH (placed, unit->data) add_data(&file, placed->data);
-    if (file.functions.count) debug_information_write(&file.elf, link->options, &file.functions);
+    Relocatable file = relocatable_begin(link, arena);
+    FOR_EACH (code, unit->code) relocatable_add_code(&file, code);
+    FOR_EACH (placed, unit->data) relocatable_add_data(&file, placed->data);
+    if (file.debug.functions.count) debug_information_write(&file.elf, link->options, &file.debug);
     return elf_finish(&file.elf);
 }

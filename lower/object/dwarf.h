@@ -20,7 +20,7 @@ enum {
 };
 
 enum { DW_LNE_end_sequence = 1, DW_LNE_set_address = 2 };
-enum { DW_TAG_compile_unit = 0x11, DW_TAG_subprogram = 0x2E };
+enum { DW_TAG_lexical_block = 0x0B, DW_TAG_compile_unit = 0x11, DW_TAG_subprogram = 0x2E };
 enum { DW_LANG_C99 = 0x0C };
 
 enum {
@@ -35,10 +35,12 @@ enum {
     DW_AT_decl_line = 0x3B,
     DW_AT_external = 0x3F,
     DW_AT_ranges = 0x55,
+    DW_AT_description = 0x5A,
 };
 
 enum {
     DW_FORM_addr = 0x01,
+    DW_FORM_block4 = 0x04,
     DW_FORM_string = 0x08,
     DW_FORM_udata = 0x0F,
     DW_FORM_sec_offset = 0x17,

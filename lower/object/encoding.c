@@ -2,6 +2,8 @@
 
 #include "core/base/array.h"
 
+#include <endian.h>
+
 enum { LEB_BITS = 7, LEB_MORE = 0x80, LEB_SIGN = 0x40, LEB_VALUE = 0x7F };
 
 Text decode_bytes(Decoder *decoder, size_t size) {
@@ -68,7 +70,8 @@ void encode_alignment(Encoder *encoder, size_t alignment) {
 void encode_fixed_at(Encoder *encoder, size_t offset, uint64_t value, unsigned size) {
     INVARIANT(offset + size <= encoder->buffer.size);
     char *bytes = encoder->buffer.bytes + offset;
-    for (unsigned i = 0; i < size; i++) bytes[encoder->target->big_endian ? size - 1 - i : i] = (char)(value >> 8 * i);
+    uint64_t ordered = encoder->target->big_endian ? htobe64(value << (64 - 8 * size)) : htole64(value);
+    memcpy(bytes, &ordered, size);
 }
 
 void encode_fixed(Encoder *encoder, uint64_t value, unsigned size) {

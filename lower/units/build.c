@@ -14,10 +14,12 @@ Build unit_build_begin(const CodeProgram *program, Link link) {
     build.unit_options = build.code_options;
     add_text(&build.unit_options, options->workspace_root);
     add_text(&build.unit_options, options->library_root);
+    link_begin(&build.link);
     return build;
 }
 
 void build_end(Build *build) {
+    link_end(&build->link);
     FOR_EACH (unit, build->link.units) {
         cache_release(build->link.cache, unit->prepared);
         FOR_EACH (code, unit->code) cache_release(build->link.cache, code->packed);

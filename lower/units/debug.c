@@ -28,6 +28,7 @@ void build_plan_debug(Build *build) {
         for (size_t i = 0; i < file->functions.count; i++) {
             places[i] = (Place){file, &file->functions.items[i]};
             unit->code.items[i].places = &places[i];
+            if (link_recall_function(&build->link, unit, places[i].placed)) continue;
             plan_function(build, file->functions.items[i].function, &unit->code.items[i], &batch);
         }
     }

@@ -25,11 +25,13 @@ void fixture_begin_for(Fixture *fixture, const Platform *platform, bool optimize
     cr_assert_not_null(mkdtemp(directory));
     fixture->directory = text_copy(&fixture->program.arena, text_of(directory)).bytes;
     fixture->output = text_format(&fixture->program.arena, "%s/-a \"program\"", directory).bytes;
-    fixture->options = (LowerOptions){.platform = platform,
-                                      .optimize = optimize,
-                                      .debug_information = true,
-                                      .workspace_root = TEXT("/workspace"),
-                                      .library_root = TEXT("/library")};
+    fixture->options =
+        (LowerOptions){.platform = platform,
+                       .optimize = optimize,
+                       .debug_information = true,
+                       .workspace_root = TEXT("/workspace"),
+                       .library_root = TEXT("/library"),
+                       .spare_directory = text_format(&fixture->program.arena, "%s/spare", directory).bytes};
 }
 
 void fixture_begin(Fixture *fixture) {
@@ -37,9 +39,10 @@ void fixture_begin(Fixture *fixture) {
 }
 
 void fixture_end(Fixture *fixture) {
-    unlink(fixture->output);
-    cr_expect_eq(rmdir(fixture->directory), 0, "something was left in %s", fixture->directory);
     lower_destroy(fixture->backend);
+    unlink(fixture->output);
+    if (fixture->options.spare_directory) rmdir(fixture->options.spare_directory);
+    cr_expect_eq(rmdir(fixture->directory), 0, "something was left in %s", fixture->directory);
     arena_free(&fixture->program.arena);
 }
 
