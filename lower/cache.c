@@ -88,6 +88,13 @@ size_t cache_bytes_held(Cache *cache) {
     return bytes;
 }
 
+void cache_set_limit(Cache *cache, size_t byte_limit) {
+    pthread_mutex_lock(&cache->lock);
+    cache->byte_limit = byte_limit;
+    trim(cache, byte_limit);
+    pthread_mutex_unlock(&cache->lock);
+}
+
 CacheEntry *cache_find(Cache *cache, CacheKey key) {
     pthread_mutex_lock(&cache->lock);
     CacheEntry *entry = *find_link(cache, key.identity);

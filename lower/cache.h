@@ -16,6 +16,7 @@ typedef struct {
 Cache *cache_create(size_t byte_limit);
 void cache_destroy(Cache *cache);
 size_t cache_bytes_held(Cache *cache);
+void cache_set_limit(Cache *cache, size_t byte_limit);
 
 // Both return an entry whose bytes stay until cache_release, even if it is dropped or replaced. NULL is a miss.
 CacheEntry *cache_find(Cache *cache, CacheKey key);

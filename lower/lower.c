@@ -31,6 +31,16 @@ size_t lower_bytes_held(Backend *backend) {
     return cache_bytes_held(backend->cache) + shelf_bytes_held(backend->shelf);
 }
 
+void lower_limit_memory(Backend *backend, size_t bytes) {
+    cache_set_limit(backend->cache, bytes / 2 < CACHE_BYTES ? bytes / 2 : CACHE_BYTES);
+    shelf_set_limit(backend->shelf, bytes / 8 * 3);
+    workers_limit_memory(backend->workers, bytes / 8);
+}
+
+void lower_forget_outputs(Backend *backend) {
+    shelf_clear(backend->shelf);
+}
+
 static uint64_t nanoseconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -51,7 +61,7 @@ static LowerResult compile_and_link(Backend *backend, Build *build) {
     if (options->optimize) {
         build_plan_release(build);
     } else {
-        build_plan_debug(build);
+        build_plan_debug(build, workers_count(backend->workers));
     }
     LowerResult result = workers_run(backend->workers, &build->tasks, options->cancelled, build->link.arena);
     uint64_t compiled = nanoseconds_now();

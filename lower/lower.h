@@ -2,6 +2,7 @@
 // It decides nothing about the language. This header shows nothing of MLIR or LLVM.
 #pragma once
 
+#include "core/base/store.h"
 #include "core/model/code.h"
 #include "core/model/platform.h"
 #include "core/model/product.h"
@@ -14,6 +15,10 @@ typedef struct Backend Backend;
 Backend *lower_create(unsigned threads);
 void lower_destroy(Backend *backend);
 size_t lower_bytes_held(Backend *backend);
+// Bounds the object code, the executables kept for patching and the MLIR contexts. The last executable always stays.
+void lower_limit_memory(Backend *backend, size_t bytes);
+// Drops the executables kept for patching, and removes their spare files.
+void lower_forget_outputs(Backend *backend);
 
 typedef struct {
     const Platform *platform;
@@ -27,6 +32,7 @@ typedef struct {
     // Without it, the output's bytes depend on the program alone.
     const char *spare_directory;
     bool always_uses_lld;
+    const Store *store; // of object code; may be NULL
 } LowerOptions;
 
 typedef enum {

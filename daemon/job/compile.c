@@ -120,6 +120,7 @@ static void run_back_end(Job *job, const CodeProgram *program, Text arguments, c
         .debug_information = job->line.profile == PROFILE_DEBUG,
         .workspace_root = text_of(job->root),
         .library_root = text_of(job->request.library),
+        .store = job->store,
         .always_uses_lld = job->line.always_uses_lld,
         .cancelled = &job->cancelled,
     };

@@ -2,6 +2,7 @@
 // alone, and the loop may only set `cancelled` and ask for its activity.
 #pragma once
 
+#include "core/base/store.h"
 #include "core/model/product.h"
 #include "core/wire/command_line.h"
 #include "core/wire/counters.h"
@@ -26,6 +27,7 @@ typedef struct Job {
     const char *root; // of the workspace: absolute, and without links
     Text entry;       // a file in the root; empty for the root itself
     TargetKind kind;
+    const Store *store; // the caller's disk cache; NULL if it has none
 
     Diagnostics diagnostics;
     Counters counters;

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+enum { BACK_END_SHARE = 3 }; // it gets one part in this many of the memory
+
 static void deliver(void *context, Job *job) {
     Pool *pool = context;
     pthread_mutex_lock(&pool->lock);
@@ -61,21 +63,30 @@ static void take_back(uv_async_t *wakeup) {
         STAILQ_REMOVE_HEAD(&jobs, link);
         find_tenant(pool, job->root)->jobs--;
         pool->jobs--;
+        caches_give_back(&pool->caches, job->store);
         pool->finished(pool->context, job);
     }
     evict(pool);
 }
 
-void pool_init(Pool *pool, uv_loop_t *loop, uint64_t memory_limit, void (*finished)(void *, Job *), void *context) {
+void pool_init(Pool *pool, uv_loop_t *loop, const char *build, uint64_t memory_limit, void (*finished)(void *, Job *),
+               void *context) {
     *pool = (Pool){.memory_limit = memory_limit,
                    .backend = lower_create(uv_available_parallelism()),
                    .finished = finished,
                    .context = context,
                    .wakeup.data = pool,
                    .lock = PTHREAD_MUTEX_INITIALIZER};
+    lower_limit_memory(pool->backend, memory_limit / BACK_END_SHARE);
+    caches_init(&pool->caches, build);
     TAILQ_INIT(&pool->tenants);
     STAILQ_INIT(&pool->delivered);
     uv_async_init(loop, &pool->wakeup, take_back);
+}
+
+void pool_settle(Pool *pool) {
+    lower_forget_outputs(pool->backend);
+    caches_flush(&pool->caches);
 }
 
 static Tenant *open_tenant(Pool *pool, const char *root) {
@@ -102,6 +113,7 @@ bool pool_submit(Pool *pool, Job *job) {
     tenant->plans[job->line.unchecked] |= UINT64_C(1) << platform_index(job->line.platform);
     tenant->jobs++;
     pool->jobs++;
+    job->store = caches_borrow(&pool->caches, job->request.cache_directory, job->request.cache_size);
     workspace_submit(tenant->workspace, job);
     return true;
 }

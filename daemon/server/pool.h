@@ -2,6 +2,7 @@
 // Only the loop's thread calls these.
 #pragma once
 
+#include "daemon/cache/caches.h"
 #include "daemon/workspace/workspace.h"
 
 #include <uv.h>
@@ -23,6 +24,7 @@ typedef struct {
     size_t jobs;
     uint64_t memory_limit;
     Backend *backend;
+    Caches caches;
     void (*finished)(void *context, Job *job);
     void *context;
 
@@ -32,6 +34,9 @@ typedef struct {
 } Pool;
 
 // `finished` gets back each submitted job, on the loop.
-void pool_init(Pool *pool, uv_loop_t *loop, uint64_t memory_limit, void (*finished)(void *, Job *), void *context);
+void pool_init(Pool *pool, uv_loop_t *loop, const char *build, uint64_t memory_limit, void (*finished)(void *, Job *),
+               void *context);
+// Before the process ends: writes what the disk caches lack, and removes the linker's spare files.
+void pool_settle(Pool *pool);
 // False, with an error in the job, if its workspace cannot be opened.
 bool pool_submit(Pool *pool, Job *job);

@@ -37,9 +37,14 @@ static bool is_idle(const Server *server) {
     return LIST_EMPTY(&server->connections.open) && !server->pool.jobs;
 }
 
-// Everything is on disk already, and freeing the databases would only keep the client waiting.
-static void exit_if_done(const Server *server) {
-    if (!server->listening && is_idle(server)) _exit(EXIT_SUCCESS);
+// Freeing the databases would only keep the client waiting.
+static _Noreturn void end_process(Server *server) {
+    pool_settle(&server->pool);
+    _exit(EXIT_SUCCESS);
+}
+
+static void exit_if_done(Server *server) {
+    if (!server->listening && is_idle(server)) end_process(server);
 }
 
 static bool is_still(const char *path, const struct stat *known) {
@@ -56,8 +61,7 @@ static void stop_listening(Server *server) {
 }
 
 static void on_grace_over(uv_timer_t *timer) {
-    (void)timer;
-    _exit(EXIT_SUCCESS);
+    end_process(timer->data);
 }
 
 static void shut_down(Server *server, bool stopped) {
@@ -98,7 +102,7 @@ static void on_finished(void *context, Job *job) {
 static void describe(const Server *server, Job *job) {
     TextBuffer text = {.arena = &job->arena};
     const char *socket = server->settings->socket;
-    status_print(&text, &server->pool, socket ? socket : "", job->line.json);
+    status_print(&text, &server->pool, socket ? socket : "", job->request.cache_directory, job->line.json);
     frame_append(&job->reply, FRAME_RESULT, text_finish(&text));
 }
 
@@ -151,7 +155,7 @@ void server_run(const ServerSettings *settings) {
         uv_signal_init(&server.loop, &server.signals[i]);
         uv_signal_start(&server.signals[i], on_signal, ENDING_SIGNALS[i]);
     }
-    pool_init(&server.pool, &server.loop, settings->memory_limit, on_finished, &server);
+    pool_init(&server.pool, &server.loop, settings->build, settings->memory_limit, on_finished, &server);
     if (settings->socket) {
         start_listening(&server);
     } else {

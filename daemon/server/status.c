@@ -2,6 +2,7 @@
 
 #include "core/diagnostics/glyph.h"
 #include "core/diagnostics/json.h"
+#include "daemon/cache/folders.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -39,15 +40,16 @@ static json_t *encode_workspace(Arena *arena, const Tenant *tenant) {
                      "in_flight", (json_int_t)tenant->jobs, "plans", encoded);
 }
 
-static void print_json(TextBuffer *out, const Pool *pool, const char *socket) {
+static void print_json(TextBuffer *out, const Pool *pool, const char *socket, const char *cache) {
     json_t *workspaces = json_array();
     const Tenant *tenant;
     TAILQ_FOREACH (tenant, &pool->tenants, link)
         json_array_append_new(workspaces, encode_workspace(out->arena, tenant));
-    json_print_and_release(out, json_pack("{si ss so sI sI so}", "pid", getpid(), "version", SECD_VERSION, "socket",
-                                          json_from_text(text_of(socket)), "rss_bytes", (json_int_t)resident_bytes(),
-                                          "cache_bytes", (json_int_t)lower_bytes_held(pool->backend), "workspaces",
-                                          workspaces));
+    json_print_and_release(
+        out, json_pack("{si ss so sI sI so sI so}", "pid", getpid(), "version", SECD_VERSION, "socket",
+                       json_from_text(text_of(socket)), "rss_bytes", (json_int_t)resident_bytes(), "cache_bytes",
+                       (json_int_t)lower_bytes_held(pool->backend), "disk_cache", json_from_text(text_of(cache)),
+                       "disk_cache_bytes", (json_int_t)folders_size(cache), "workspaces", workspaces));
 }
 
 static double mebibytes(uint64_t bytes) {
@@ -63,15 +65,18 @@ static void print_workspace(TextBuffer *out, const Tenant *tenant) {
     FOR_EACH (plan, plans) text_appendf(out, "  plan     %s, %s\n", plan->target, plan->safety);
 }
 
-static void print_human(TextBuffer *out, const Pool *pool, const char *socket) {
+static void print_human(TextBuffer *out, const Pool *pool, const char *socket, const char *cache) {
     text_appendf(out, "secd " SECD_VERSION "\npid        %d\nsocket     ", getpid());
     glyph_print_all(out, text_of(socket));
     text_appendf(out, "\nresident   %.1f MiB\ncache      %.1f MiB of object code\n", mebibytes(resident_bytes()),
                  mebibytes(lower_bytes_held(pool->backend)));
+    text_appendf(out, "disk cache %.1f MiB in ", mebibytes(folders_size(cache)));
+    glyph_print_all(out, text_of(cache));
+    text_append(out, TEXT("\n"));
     const Tenant *tenant;
     TAILQ_FOREACH (tenant, &pool->tenants, link) print_workspace(out, tenant);
 }
 
-void status_print(TextBuffer *out, const Pool *pool, const char *socket, bool json) {
-    (json ? print_json : print_human)(out, pool, socket);
+void status_print(TextBuffer *out, const Pool *pool, const char *socket, const char *cache, bool json) {
+    (json ? print_json : print_human)(out, pool, socket, cache);
 }

@@ -3,4 +3,4 @@
 
 #include "daemon/server/pool.h"
 
-void status_print(TextBuffer *out, const Pool *pool, const char *socket, bool json);
+void status_print(TextBuffer *out, const Pool *pool, const char *socket, const char *cache, bool json);

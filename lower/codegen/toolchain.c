@@ -17,7 +17,7 @@
 #include <stdlib.h>
 
 // An MLIR context never frees a name, location or constant, so it is replaced after this many functions.
-enum { CONTEXT_LIFETIME = 1024 };
+enum { CONTEXT_LIFETIME = 1024, CONTEXT_BYTES_PER_FUNCTION = 2048 };
 
 // What a task holds in MLIR and LLVM, kept here so that it can be freed wherever the task ends.
 typedef struct {
@@ -31,6 +31,7 @@ typedef struct {
 struct Toolchain {
     MlirContext context;
     size_t context_age;
+    size_t context_lifetime;
     LLVMTargetMachineRef machines[TARGET_COUNT][2]; // by whether they optimise
     Arena arena;
     Work work;
@@ -269,7 +270,7 @@ static void end_work(Toolchain *toolchain) {
     if (work->context) LLVMContextDispose(work->context);
     if (work->builder.module.ptr) mlirModuleDestroy(work->builder.module);
     *work = (Work){0};
-    if (toolchain->context.ptr && toolchain->context_age >= CONTEXT_LIFETIME) {
+    if (toolchain->context.ptr && toolchain->context_age >= toolchain->context_lifetime) {
         mlirContextDestroy(toolchain->context);
         toolchain->context = (MlirContext){0};
     }
@@ -288,6 +289,11 @@ Text toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *context) {
 
 Toolchain *toolchain_create(void) {
     return heap_zeroed(1, sizeof(Toolchain));
+}
+
+void toolchain_limit_context(Toolchain *toolchain, size_t bytes) {
+    size_t functions = bytes / CONTEXT_BYTES_PER_FUNCTION;
+    toolchain->context_lifetime = functions < CONTEXT_LIFETIME ? functions : CONTEXT_LIFETIME;
 }
 
 void toolchain_destroy(Toolchain *toolchain) {

@@ -1,4 +1,4 @@
-// One thread's MLIR and LLVM: its contexts and target machines, and the steps from functions to object code.
+// MLIR and LLVM for one thread at a time: contexts and target machines, and the steps from functions to object code.
 #pragma once
 
 #include "lower/lower.h"
@@ -9,6 +9,8 @@ typedef struct Toolchain Toolchain;
 
 Toolchain *toolchain_create(void);
 void toolchain_destroy(Toolchain *toolchain);
+// Its MLIR context is replaced before it holds about this much.
+void toolchain_limit_context(Toolchain *toolchain, size_t bytes);
 
 typedef void ToolchainTask(Toolchain *toolchain, void *context);
 

@@ -25,6 +25,9 @@ struct Workers {
     pthread_cond_t has_work;
     pthread_cond_t job_ended;
     TAILQ_HEAD(, Job) queue;
+    Arena arena;
+    Array(Toolchain *) idle; // the last was used last, and has most in the processor's caches
+    size_t context_bytes;
     bool is_stopping;
     unsigned thread_count;
     pthread_t threads[];
@@ -36,7 +39,7 @@ static void dequeue(Workers *workers, Job *job) {
 }
 
 // The lock is held, except while the task runs. Jobs take turns, so that a small one does not wait for a large one.
-static void run_next_task(Workers *workers, Job *job, Toolchain *toolchain) {
+static void run_next_task(Workers *workers, Job *job) {
     dequeue(workers, job);
     if (job->cancelled && atomic_load(job->cancelled)) {
         job->result = (LowerResult){.status = LOWER_CANCELLED};
@@ -46,10 +49,13 @@ static void run_next_task(Workers *workers, Job *job, Toolchain *toolchain) {
     job->is_queued = job->started < job->tasks->count;
     if (job->is_queued) TAILQ_INSERT_TAIL(&workers->queue, job, queue);
     job->running++;
+    Toolchain *toolchain = workers->idle.count ? workers->idle.items[--workers->idle.count] : toolchain_create();
+    toolchain_limit_context(toolchain, workers->context_bytes);
     pthread_mutex_unlock(&workers->lock);
     Text failure = toolchain_run(toolchain, job->tasks->items[index].run, job->tasks->items[index].context);
     pthread_mutex_lock(&workers->lock);
     job->running--;
+    ARRAY_PUSH(&workers->arena, &workers->idle, toolchain);
     if (failure.size && index < job->failed_task) {
         job->failed_task = index;
         job->result = (LowerResult){.status = LOWER_BROKEN, .text = text_copy(job->arena, failure)};
@@ -59,7 +65,6 @@ static void run_next_task(Workers *workers, Job *job, Toolchain *toolchain) {
 
 static void *serve(void *context) {
     Workers *workers = context;
-    Toolchain *toolchain = toolchain_create();
     pthread_mutex_lock(&workers->lock);
     while (!workers->is_stopping) {
         Job *job = TAILQ_FIRST(&workers->queue);
@@ -67,11 +72,10 @@ static void *serve(void *context) {
             pthread_cond_wait(&workers->has_work, &workers->lock);
             continue;
         }
-        run_next_task(workers, job, toolchain);
+        run_next_task(workers, job);
         if (!job->is_queued && !job->running) pthread_cond_broadcast(&workers->job_ended);
     }
     pthread_mutex_unlock(&workers->lock);
-    toolchain_destroy(toolchain);
     return NULL;
 }
 
@@ -82,6 +86,7 @@ Workers *workers_create(unsigned threads) {
     pthread_cond_init(&workers->has_work, NULL);
     pthread_cond_init(&workers->job_ended, NULL);
     TAILQ_INIT(&workers->queue);
+    workers->context_bytes = SIZE_MAX;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
@@ -99,10 +104,22 @@ void workers_destroy(Workers *workers) {
     pthread_cond_broadcast(&workers->has_work);
     pthread_mutex_unlock(&workers->lock);
     for (unsigned i = 0; i < workers->thread_count; i++) pthread_join(workers->threads[i], NULL);
+    FOR_EACH (toolchain, workers->idle) toolchain_destroy(*toolchain);
+    arena_free(&workers->arena);
     pthread_cond_destroy(&workers->job_ended);
     pthread_cond_destroy(&workers->has_work);
     pthread_mutex_destroy(&workers->lock);
     free(workers);
+}
+
+unsigned workers_count(const Workers *workers) {
+    return workers->thread_count;
+}
+
+void workers_limit_memory(Workers *workers, size_t bytes) {
+    pthread_mutex_lock(&workers->lock);
+    workers->context_bytes = bytes / workers->thread_count;
+    pthread_mutex_unlock(&workers->lock);
 }
 
 LowerResult workers_run(Workers *workers, const Tasks *tasks, const atomic_bool *cancelled, Arena *arena) {
@@ -110,7 +127,11 @@ LowerResult workers_run(Workers *workers, const Tasks *tasks, const atomic_bool 
     Job job = {.tasks = tasks, .cancelled = cancelled, .arena = arena, .is_queued = true, .failed_task = SIZE_MAX};
     pthread_mutex_lock(&workers->lock);
     TAILQ_INSERT_TAIL(&workers->queue, &job, queue);
-    pthread_cond_broadcast(&workers->has_work);
+    if (tasks->count == 1) {
+        run_next_task(workers, &job);
+    } else {
+        pthread_cond_broadcast(&workers->has_work);
+    }
     while (job.is_queued || job.running) pthread_cond_wait(&workers->job_ended, &workers->lock);
     pthread_mutex_unlock(&workers->lock);
     return job.result;

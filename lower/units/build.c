@@ -52,15 +52,29 @@ typedef struct {
     Destination destination;
 } RuntimeTask;
 
-static void store(Cache *cache, Destination destination, Text packed) {
-    *destination.packed = cache_insert(cache, destination.key, packed);
+CacheEntry *build_find_code(const Build *build, CacheKey key) {
+    const Link *link = &build->link;
+    const Store *store = link->options->store;
+    CacheEntry *entry = cache_find(link->cache, key);
+    if (entry || !store) return entry;
+    ArenaMark mark = arena_mark(link->arena);
+    Text packed;
+    if (store->get(store->context, key.identity, link->arena, &packed)) entry = cache_insert(link->cache, key, packed);
+    arena_rewind(link->arena, mark);
+    return entry;
+}
+
+static void keep_code(const Link *link, Destination destination, Text packed) {
+    const Store *store = link->options->store;
+    *destination.packed = cache_insert(link->cache, destination.key, packed);
+    if (store) store->put(store->context, destination.key.identity, packed);
 }
 
 static void compile_runtime(Toolchain *toolchain, void *context) {
     const RuntimeTask *task = context;
     const Link *link = &task->build->link;
     InputObject object = toolchain_compile_runtime(toolchain, link->target, task->build->program->start);
-    store(link->cache, task->destination, reader_extract(&object, 0, object.functions.count));
+    keep_code(link, task->destination, reader_extract(&object, 0, object.functions.count));
 }
 
 void build_add_runtime(Build *build) {
@@ -74,7 +88,7 @@ void build_add_runtime(Build *build) {
     if (link_recall(link, unit)) return;
 
     build_reserve_code(build, unit, 1);
-    unit->code.items->packed = cache_find(link->cache, code_key);
+    unit->code.items->packed = build_find_code(build, code_key);
     if (unit->code.items->packed) return;
     RuntimeTask task = {build, {code_key, &unit->code.items->packed}};
     ARRAY_PUSH(link->arena, &build->tasks, (Task){compile_runtime, arena_copy(link->arena, &task, sizeof task)});
@@ -87,7 +101,7 @@ static void compile_batch(Toolchain *toolchain, void *context) {
     InputObject object = toolchain_compile(toolchain, &batch->source);
     size_t functions_each = batch->source.optimize ? object.functions.count : 1;
     for (size_t i = 0; i < batch->destinations.count; i++) {
-        store(batch->build->link.cache, batch->destinations.items[i], reader_extract(&object, i, functions_each));
+        keep_code(&batch->build->link, batch->destinations.items[i], reader_extract(&object, i, functions_each));
     }
     atomic_fetch_add(&batch->build->functions_compiled, batch->function_count);
 }

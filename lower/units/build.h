@@ -41,11 +41,14 @@ void build_reserve_code(Build *build, LinkUnit *unit, size_t code_count);
 LinkUnit *build_add_file(Build *build, const CodeFile *file);
 void build_add_runtime(Build *build);
 
+// Object code from memory, or else from the store. NULL if neither has it.
+CacheEntry *build_find_code(const Build *build, CacheKey key);
+
 // A batch is compiled once the build's tasks are run.
 Batch *build_add_batch(Build *build);
 void batch_add_member(Build *build, Batch *batch, Member member);
 
 // debug.c: a unit for each file, and object code for each function.
-void build_plan_debug(Build *build);
+void build_plan_debug(Build *build, unsigned thread_count);
 // release.c: units of many functions, which are optimised and cached whole.
 void build_plan_release(Build *build);

@@ -139,7 +139,7 @@ static void plan_partition(Partitioning *plan, size_t number) {
 
     build_reserve_code(build, unit, 1);
     PlacedCode *code = unit->code.items;
-    *code = (PlacedCode){cache_find(build->link.cache, code_key), places.items};
+    *code = (PlacedCode){build_find_code(build, code_key), places.items};
     if (code->packed) return;
     Batch *batch = build_add_batch(build);
     ARRAY_PUSH(plan->arena, &batch->destinations, (Destination){code_key, &code->packed});

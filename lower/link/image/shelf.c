@@ -20,17 +20,19 @@ struct Shelf {
     TAILQ_HEAD(, Shelved) by_use; // the least recently used is first
     size_t count;
     size_t bytes_held;
+    size_t byte_limit;
 };
 
 Shelf *shelf_create(void) {
     Shelf *shelf = heap_zeroed(1, sizeof *shelf);
     pthread_mutex_init(&shelf->lock, NULL);
     TAILQ_INIT(&shelf->by_use);
+    shelf->byte_limit = SIZE_MAX;
     return shelf;
 }
 
 void shelf_destroy(Shelf *shelf) {
-    shelf_trim(shelf, 0);
+    shelf_clear(shelf);
     pthread_mutex_destroy(&shelf->lock);
     free(shelf);
 }
@@ -51,11 +53,22 @@ static Image *take_off(Shelf *shelf, Shelved *shelved) {
     return image;
 }
 
-void shelf_trim(Shelf *shelf, size_t byte_limit) {
-    pthread_mutex_lock(&shelf->lock);
-    while (shelf->count > MOST_IMAGES || shelf->bytes_held > byte_limit) {
+static void trim(Shelf *shelf) {
+    while (shelf->count > MOST_IMAGES || (shelf->count > 1 && shelf->bytes_held > shelf->byte_limit)) {
         image_destroy(take_off(shelf, TAILQ_FIRST(&shelf->by_use)));
     }
+}
+
+void shelf_set_limit(Shelf *shelf, size_t byte_limit) {
+    pthread_mutex_lock(&shelf->lock);
+    shelf->byte_limit = byte_limit;
+    trim(shelf);
+    pthread_mutex_unlock(&shelf->lock);
+}
+
+void shelf_clear(Shelf *shelf) {
+    pthread_mutex_lock(&shelf->lock);
+    while (shelf->count) image_destroy(take_off(shelf, TAILQ_FIRST(&shelf->by_use)));
     pthread_mutex_unlock(&shelf->lock);
 }
 
@@ -79,6 +92,6 @@ void shelf_put(Shelf *shelf, const char *output, Image *image) {
     TAILQ_INSERT_TAIL(&shelf->by_use, shelved, by_use);
     shelf->count++;
     shelf->bytes_held += shelved->bytes;
+    trim(shelf);
     pthread_mutex_unlock(&shelf->lock);
-    shelf_trim(shelf, SIZE_MAX);
 }

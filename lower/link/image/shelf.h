@@ -10,5 +10,6 @@ size_t shelf_bytes_held(Shelf *shelf);
 // The caller has the image alone until it puts it back. It is a new one if there is none, or none worth keeping.
 Image *shelf_take(Shelf *shelf, const char *output);
 void shelf_put(Shelf *shelf, const char *output, Image *image);
-// Destroys images, the least recently used first, until the rest hold no more than this.
-void shelf_trim(Shelf *shelf, size_t byte_limit);
+// Above it images are destroyed, the least recently used first, but never the one that was put last.
+void shelf_set_limit(Shelf *shelf, size_t byte_limit);
+void shelf_clear(Shelf *shelf);
