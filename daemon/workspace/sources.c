@@ -2,6 +2,7 @@
 
 #include "core/base/intern.h"
 #include "daemon/workspace/disk.h"
+#include "daemon/workspace/watcher.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,6 +25,7 @@ typedef struct {
 
 typedef enum {
     WATCH_NONE,   // invalidated, and not read since
+    WATCH_EVENTS, // the watcher will report a change
     WATCH_STAMP,  // the same stamp proves the same answer
     WATCH_ALWAYS, // it does not; the database reads again, and finds out from the content
 } Watch;
@@ -32,6 +34,7 @@ typedef struct {
     SourcePath path;
     Stamp stamp;
     Watch watch;
+    bool is_swept; // it is in Sources.swept
 } Reading;
 
 typedef struct {
@@ -44,15 +47,21 @@ struct Sources {
     Interner paths;
     Map reading_numbers[2][2]; // by whether it is in the library, and is a listing: from a path's id, counting from 1
     Array(Reading) readings;
+    Array(size_t) swept; // the readings that the watcher may not cover
+    Watcher *watcher;    // may be NULL
+    Db *db;
     Root roots[2]; // by whether it is the library
     uint64_t files_read;
 };
 
-Sources *sources_create(void) {
-    return heap_zeroed(1, sizeof(Sources));
+Sources *sources_create(bool will_be_reused) {
+    Sources *sources = heap_zeroed(1, sizeof *sources);
+    if (will_be_reused) sources->watcher = watcher_create();
+    return sources;
 }
 
 void sources_destroy(Sources *sources) {
+    if (sources->watcher) watcher_destroy(sources->watcher);
     interner_free(&sources->paths);
     arena_free(&sources->arena);
     free(sources);
@@ -92,9 +101,19 @@ static bool is_settled(const Stamp *stamp, struct timespec now) {
     return stamp->error || stamp->changed < nanoseconds(now) - tick;
 }
 
-// The stamp is taken before the read, so a write during the read shows at the next sweep.
+static void sweep_from_now_on(Sources *sources, Reading *reading, Watch watch) {
+    reading->watch = watch;
+    if (!reading->is_swept) ARRAY_PUSH(&sources->arena, &sources->swept, (size_t)(reading - sources->readings.items));
+    reading->is_swept = true;
+}
+
+static uint64_t path_id(Sources *sources, SourcePath path) {
+    return intern_bytes(&sources->paths, path.path.size ? path.path.bytes : "", path.path.size);
+}
+
+// The watch is set and the stamp taken before the read, so a write during the read shows at the next request.
 static Reading *start_reading(Sources *sources, SourcePath path, bool is_listing, struct stat *status) {
-    uint64_t id = intern_bytes(&sources->paths, path.path.size ? path.path.bytes : "", path.path.size);
+    uint64_t id = path_id(sources, path);
     uint64_t *number = map_slot(&sources->arena, &sources->reading_numbers[path.in_library][is_listing], id);
     if (!*number) {
         SourcePath kept = {interned_bytes(&sources->paths, id), path.in_library};
@@ -102,10 +121,14 @@ static Reading *start_reading(Sources *sources, SourcePath path, bool is_listing
         *number = sources->readings.count;
     }
     Reading *reading = &sources->readings.items[*number - 1];
+    Root root = sources->roots[path.in_library];
+    bool is_covered =
+        sources->watcher && !root.error && watcher_cover(sources->watcher, root.descriptor, reading->path);
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     reading->stamp = take_stamp(sources, reading->path, status);
-    reading->watch = is_settled(&reading->stamp, now) ? WATCH_STAMP : WATCH_ALWAYS;
+    reading->watch = WATCH_EVENTS;
+    if (!is_covered) sweep_from_now_on(sources, reading, is_settled(&reading->stamp, now) ? WATCH_STAMP : WATCH_ALWAYS);
     return reading;
 }
 
@@ -117,7 +140,7 @@ static int read_file(void *context, SourcePath path, Arena *arena, Text *content
     int error = reading->stamp.error ? reading->stamp.error : disk_refusal(&status);
     if (error) return error;
     error = disk_read_file(sources->roots[path.in_library].descriptor, spelling(reading->path), arena, contents);
-    if (error) reading->watch = WATCH_ALWAYS;
+    if (error) sweep_from_now_on(sources, reading, WATCH_ALWAYS);
     sources->files_read++;
     return error;
 }
@@ -131,7 +154,7 @@ static int list_directory(void *context, SourcePath path, Arena *arena, SourceEn
     bool has_links;
     int root = sources->roots[path.in_library].descriptor;
     int error = disk_list_directory(root, spelling(reading->path), arena, entries, &has_links);
-    if (error || has_links) reading->watch = WATCH_ALWAYS;
+    if (error || has_links) sweep_from_now_on(sources, reading, WATCH_ALWAYS);
     return error;
 }
 
@@ -151,15 +174,45 @@ static bool may_have_changed(const Sources *sources, const Reading *reading) {
     return !stamps_equal(&stamp, &reading->stamp);
 }
 
+static void invalidate(Sources *sources, Reading *reading) {
+    reading->watch = WATCH_NONE;
+    compiler_invalidate(sources->db, reading->path);
+}
+
+static void on_changed(void *context, SourcePath path) {
+    Sources *sources = context;
+    uint64_t id = path_id(sources, path);
+    for (size_t is_listing = 0; is_listing < 2; is_listing++) {
+        uint64_t number = map_get(&sources->reading_numbers[path.in_library][is_listing], id);
+        if (number) invalidate(sources, &sources->readings.items[number - 1]);
+    }
+}
+
+// After lost events everything is read again, which also watches it again. What has the same content costs no more.
+static void drain_events(Sources *sources) {
+    WatcherReport report = {sources, on_changed, {sources->roots[false].descriptor, sources->roots[true].descriptor}};
+    if (!sources->watcher || watcher_drain(sources->watcher, &report)) return;
+    FOR_EACH (reading, sources->readings) invalidate(sources, reading);
+}
+
+static void sweep(Sources *sources) {
+    size_t kept = 0;
+    FOR_EACH (index, sources->swept) {
+        Reading *reading = &sources->readings.items[*index];
+        if (may_have_changed(sources, reading)) invalidate(sources, reading);
+        reading->is_swept = reading->watch == WATCH_STAMP;
+        if (reading->is_swept) sources->swept.items[kept++] = *index;
+    }
+    sources->swept.count = kept;
+}
+
 void sources_begin(Sources *sources, Db *db, const char *workspace_root, const char *library_root) {
     sources->roots[false] = open_root(workspace_root);
     sources->roots[true] = open_root(library_root);
     sources->files_read = 0;
-    FOR_EACH (reading, sources->readings) {
-        if (!may_have_changed(sources, reading)) continue;
-        reading->watch = WATCH_NONE;
-        compiler_invalidate(db, reading->path);
-    }
+    sources->db = db;
+    drain_events(sources);
+    sweep(sources);
 }
 
 uint64_t sources_end(Sources *sources) {

@@ -1,5 +1,6 @@
-// A database's view of the disk. It notes how each file and directory looked when it was read, failures included, and
-// before each request sweeps them and invalidates those that may have changed.
+// A database's view of the disk. Before each request it invalidates the files and directories that may have changed
+// since they were read, failures included: those that the watcher names, and of the rest those that a sweep finds
+// changed.
 #pragma once
 
 #include "queries/compiler.h"
@@ -8,13 +9,14 @@
 
 typedef struct Sources Sources;
 
-Sources *sources_create(void);
+// Watches take milliseconds to give back, so a database that serves one request sets none.
+Sources *sources_create(bool will_be_reused);
 void sources_destroy(Sources *sources);
 // For the database to read through, between sources_begin and sources_end.
 SourceHost sources_host(Sources *sources);
 
-// Opens the two roots and sweeps. They are opened anew for each request, so a directory may be deleted and made again,
-// or be another one altogether.
+// Opens the two roots and invalidates. They are opened anew for each request, so a directory may be deleted and made
+// again, or be another one altogether.
 void sources_begin(Sources *sources, Db *db, const char *workspace_root, const char *library_root);
 // Closes the roots, and returns how many files were read.
 uint64_t sources_end(Sources *sources);

@@ -46,7 +46,7 @@ static void drop_database(Workspace *workspace) {
 
 static void serve(Workspace *workspace, Job *job) {
     if (!workspace->db) {
-        workspace->sources = sources_create();
+        workspace->sources = sources_create(!job->line.no_daemon);
         workspace->db = compiler_create(sources_host(workspace->sources));
     }
     bool sound = job->cancelled || compile_job(job, workspace->db, workspace->sources, workspace->host.backend);

@@ -3,6 +3,8 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 SCRATCH_SUITE(changes);
@@ -90,4 +92,76 @@ Test(changes, a_link_is_followed_to_where_it_leads_now) {
     settle("check a.sec", 0);
     cr_assert(remove("current") == 0 && symlink("two.txt", "current") == 0);
     expect_output("eval a.sec Value", "2\n");
+}
+
+static const char *value_module(const char *module, const char *name, int value) {
+    return format("module %s\nlet %s := %d\n", module, name, value);
+}
+
+Test(changes, only_the_edited_file_is_read_again) {
+    write_file("a.sec", IMPORTER);
+    write_file("shapes/square.sec", value_module("shapes", "Sides", 4));
+    settle("check a.sec", 0);
+    write_file("shapes/square.sec", value_module("shapes", "Sides", 5));
+    cr_assert_eq(count_of("check a.sec", 0, "files_read"), 1);
+}
+
+Test(changes, a_write_through_another_hard_link_is_seen) {
+    write_file("app/a.sec", value_module("main", "Value", 1));
+    cr_assert_eq(link("app/a.sec", "outside.txt"), 0);
+    settle("check app", 0);
+    write_file("outside.txt", value_module("main", "Value", 2));
+    expect_output("eval app Value", "2\n");
+}
+
+Test(changes, a_write_through_a_mapping_is_seen_once_it_is_closed) {
+    const char *text = value_module("main", "Value", 1);
+    write_file("a.sec", text);
+    int file = open("a.sec", O_RDWR | O_CLOEXEC);
+    char *mapped = mmap(NULL, strlen(text), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    cr_assert(mapped != MAP_FAILED && close(file) == 0);
+    settle("check a.sec", 0);
+    mapped[strlen(text) - 2] = '2';
+    cr_assert_eq(munmap(mapped, strlen(text)), 0);
+    expect_output("eval a.sec Value", "2\n");
+}
+
+Test(changes, directories_are_exchanged_above_a_module_and_above_the_root) {
+    for (int copy = 1; copy <= 2; copy++) {
+        write_file(format("top%d/app/a.sec", copy), "module main\nimport \"lib/shapes\"\nlet Sides := shapes.Sides\n");
+        write_file(format("top%d/app/lib/shapes/square.sec", copy), value_module("shapes", "Sides", copy));
+    }
+    settle("check top1/app", 0);
+    cr_assert_eq(renameat2(AT_FDCWD, "top1/app/lib", AT_FDCWD, "top2/app/lib", RENAME_EXCHANGE), 0);
+    expect_output("eval top1/app Sides", "2\n");
+    cr_assert_eq(renameat2(AT_FDCWD, "top1", AT_FDCWD, "top2", RENAME_EXCHANGE), 0);
+    expect_output("eval top1/app Sides", "1\n");
+    write_file("top1/app/lib/shapes/square.sec", value_module("shapes", "Sides", 3));
+    expect_output("eval top1/app Sides", "3\n");
+}
+
+Test(changes, a_linked_module_follows_a_rename_outside_the_workspace) {
+    write_file("app/a.sec", IMPORTER);
+    write_file("vendor/shapes/square.sec", value_module("shapes", "Sides", 4));
+    write_file("newer/shapes/square.sec", value_module("shapes", "Sides", 5));
+    cr_assert_eq(symlink("../vendor/shapes", "app/shapes"), 0);
+    settle("check app", 0);
+    cr_assert_eq(renameat2(AT_FDCWD, "vendor", AT_FDCWD, "newer", RENAME_EXCHANGE), 0);
+    expect_output("eval app Sides", "5\n");
+}
+
+Test(changes, an_edit_behind_a_full_queue_of_events_is_seen) {
+    write_file("a.sec", value_module("main", "Value", 1));
+    write_file("noise", "");
+    settle("check a.sec", 0);
+    char limit[32] = "";
+    FILE *setting = fopen("/proc/sys/fs/inotify/max_queued_events", "re");
+    cr_assert(setting && fgets(limit, sizeof limit, setting) && fclose(setting) == 0);
+    for (long events = strtol(limit, NULL, 10); events > 0; events -= 4) {
+        cr_assert(rename("noise", "echo") == 0 && rename("echo", "noise") == 0);
+    }
+    for (int value = 2; value <= 3; value++) {
+        write_file("a.sec", value_module("main", "Value", value));
+        expect_output("eval a.sec Value", format("%d\n", value));
+    }
 }
