@@ -101,8 +101,11 @@ static Outcome attempt(Client *client, Reply *reply) {
     if (!locations_find_installation(client, &installation)) return OUTCOME_NO_SERVER;
     client->request.library = installation.library;
     if (client->line.no_daemon) return ask_private_server(client, &installation, reply);
-    bool compiles = command_info(client->line.command)->traits & TRAIT_COMPILES;
-    int connection = rendezvous_connect(client, &installation, compiles);
+    unsigned traits = command_info(client->line.command)->traits;
+    int connection = rendezvous_connect(client, &installation, traits & TRAIT_COMPILES);
+    // These are worth no server of their own, but one that runs must hear of them.
+    if (connection < 0 && traits & TRAIT_TENDS && !client->diagnostics.count)
+        return ask_private_server(client, &installation, reply);
     return connection < 0 ? OUTCOME_NO_SERVER : converse(client, &installation, connection, reply);
 }
 

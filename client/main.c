@@ -50,6 +50,7 @@ static bool ask_server(Client *client, Reply *reply) {
     if (!describe_cache(client)) return false;
     // The server's directory and the cache are private, whatever the caller's umask.
     client->request.umask = umask(S_IRWXG | S_IRWXO);
+    if (client->line.command == COMMAND_CLEAN) client->request.run_directory = program_directory(client);
     bool answered = (!command_line_runs(&client->line) || program_prepare(client)) && exchange_request(client, reply);
     umask(client->request.umask);
     return answered;
@@ -108,7 +109,8 @@ static int serve(Client *client) {
     if (answered && !(failed && line->json_diagnostics)) print_errors(text_finish(&reply.parts[FRAME_ERRORS]));
     if (answered && !failed) {
         if (!reply.parts[FRAME_PROGRAM].size) return reply.status;
-        program_execute(client, text_finish(&reply.parts[FRAME_PROGRAM]));
+        program_execute(client, text_finish(&reply.parts[FRAME_PROGRAM]),
+                        platform_named(text_finish(&reply.parts[FRAME_PLATFORM])));
     }
     return print_own_diagnostics(client);
 }

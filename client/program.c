@@ -7,18 +7,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+const char *program_directory(Client *client) {
+    return text_format(&client->arena, "%s/run", locations_cache_directory(client)).bytes;
+}
+
 bool program_prepare(Client *client) {
     Arena *arena = &client->arena;
-    const Platform *platform = client->line.platform;
-    if (strcmp(platform->os, "baremetal") == 0) {
-        diagnostics_add_unplaced(arena, &client->diagnostics, DIAG_CANNOT_RUN,
-                                 "a program for `%s` cannot run on this machine", platform->name);
-        return false;
-    }
     bool temporary = client->line.no_daemon;
-    const char *parent = temporary ? locations_temporary_directory(client) : locations_cache_directory(client);
-    char *path = (char *)text_format(arena, "%s/%s", parent, temporary ? "secd-run-XXXXXX" : "run").bytes;
-    if (temporary ? !mkdtemp(path) : !locations_make_directory(client, path)) {
+    const char *path = temporary ? text_format(arena, "%s/secd-run-XXXXXX", locations_temporary_directory(client)).bytes
+                                 : program_directory(client);
+    if (temporary ? !mkdtemp((char *)path) : !locations_make_directory(client, path)) {
         return client_fail(client, DIAG_UNWRITABLE_OUTPUT, "cannot make `%s` to hold the program", path);
     }
     client->request.run_directory = path;
@@ -47,12 +45,12 @@ static const char *detach(Client *client, const char *path, bool emulated) {
     return text_format(&client->arena, "/proc/self/fd/%d", file).bytes;
 }
 
-void program_execute(Client *client, Text command) {
+void program_execute(Client *client, Text command, const Platform *platform) {
     const char *path = command.bytes;
     Arena *arena = &client->arena;
-    bool emulated = client->line.platform != platform_host();
+    bool emulated = platform != platform_host();
     const char *file = client->line.no_daemon ? detach(client, path, emulated) : path;
-    const char *started = emulated ? emulator_for(client, client->line.platform) : file;
+    const char *started = emulated ? emulator_for(client, platform) : file;
 
     Array(const char *) arguments = {0};
     if (emulated) ARRAY_PUSH(arena, &arguments, started);

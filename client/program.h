@@ -7,6 +7,8 @@
 bool program_prepare(Client *client);
 // Replaces this process with the program, which so has the caller's terminal, signals and exit status. Returns only
 // after reporting a failure.
-void program_execute(Client *client, Text command);
+void program_execute(Client *client, Text command, const Platform *platform);
 // Removes the run directory if it is a temporary one.
 void program_clean_up(const Client *client);
+// Where `run` keeps programs between requests. It need not exist.
+const char *program_directory(Client *client);

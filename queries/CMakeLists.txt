@@ -1,2 +1,5 @@
 add_subdirectory(syntax)
+pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 secd_layer(secd_queries queries EXCLUDE "/queries/syntax/" USES secd_syntax secd_engine secd_model secd_cte m)
+target_sources(secd_queries PRIVATE plan/manifest/toml.cpp)
+target_link_libraries(secd_queries PRIVATE PkgConfig::TOML)

@@ -3,6 +3,7 @@
 
 #include "queries/analysis/analysis.h"
 #include "queries/plan/plan.h"
+#include "queries/plan/policies.h"
 #include "queries/report/printing.h"
 #include "queries/testing/testing.h"
 #include "queries/values/explain.h"
@@ -158,6 +159,16 @@ static void emit_ir(Answering *answering) {
     answering->answer->text = db_text(db, *program_ir_text(db, module_entry(db)));
 }
 
+// A module without an entry point has nothing that is live.
+static bool obeys_allocation_policy(Printing *printing) {
+    Db *db = printing->db;
+    ModuleId entry = module_entry(db);
+    if (*plan_allocation(db, 0) == ALLOCATION_HOSTED) return true;
+    if (plan_current(db)->kind != TARGET_LIBRARY && !entry_point(db, entry)->hash) return true;
+    return check_query(printing, live_set_ref(db, entry)) &&
+           check_query(printing, allocation_is_permitted_ref(db, entry));
+}
+
 static void build_program(Answering *answering) {
     Printing *printing = &answering->printing;
     Db *db = printing->db;
@@ -183,6 +194,7 @@ static void reach_goal(Answering *answering) {
     if (!sources_are_sound(printing)) return;
     bool is_valid = check_findings(printing, program_findings(db, module_entry(db)));
     if (!is_valid && answering->request->goal != GOAL_EXPLAIN) return;
+    if (is_valid && !obeys_allocation_policy(printing)) return;
     switch (answering->request->goal) {
     case GOAL_CHECK: break;
     case GOAL_EVALUATE: evaluate(answering); break;
@@ -246,41 +258,32 @@ static CompilerStats count_work(const Db *db, const CompilerAnswer *answer, Aren
     return stats;
 }
 
-static void enter_request(Db *db, const CompilerRequest *request) {
-    db->request = request;
+void compiler_run(Db *db, uint64_t domain, void (*request)(void *), void *argument, Arena *arena,
+                  CompilerAnswer *answer) {
     db->cte_steps = 0;
     memset(db->costliest, 0, sizeof db->costliest);
-    plan_enter(db,
-               (Plan){
-                   .entry = file_id(db, request->entry_in_library ? ORIGIN_LIBRARY : ORIGIN_WORKSPACE, request->entry),
-                   .entry_is_directory = request->entry_is_directory,
-                   .platform = (uint16_t)platform_index(request->platform),
-                   .kind = (uint8_t)request->kind,
-                   .bit_precise_integers = !request->lacks_bit_precise_integers,
-                   .unchecked = request->unchecked,
-                   .testing = request->goal == GOAL_LIST_TESTS || request->goal == GOAL_TESTS,
-               });
-    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) invalidate(db, plan_budget_ref(db, budget));
-    engine_set_timing(db->engine, request->timed);
+    switch (engine_run(db->engine, domain, db->request->cancelled, request, argument)) {
+    case ENGINE_FINISHED: diagnostics_sort(&answer->diagnostics); break;
+    case ENGINE_CANCELLED: *answer = (CompilerAnswer){.cancelled = true}; break;
+    case ENGINE_BROKEN:
+        *answer = (CompilerAnswer){.broken = true};
+        diagnostics_add_unplaced(arena, &answer->diagnostics, DIAG_INVARIANT_FAILURE, "internal error: %s",
+                                 engine_breakage(db->engine));
+        diagnostics_add_help(arena, &answer->diagnostics,
+                             "this is a bug in the compiler; please report it with the program and the command");
+        break;
+    }
+    answer->stats = count_work(db, answer, arena);
 }
 
 CompilerAnswer compiler_answer(Db *db, const CompilerRequest *request, Arena *arena) {
     size_t held_before = compiler_bytes_held(db);
-    enter_request(db, request);
+    db->request = request;
+    plan_enter(db, request);
+    engine_set_timing(db->engine, request->timed);
     CompilerAnswer answer = {0};
     Answering answering = {{.db = db, .arena = arena, .diagnostics = &answer.diagnostics}, request, &answer};
-    switch (engine_run(db->engine, db->plan.hash, request->cancelled, answer_request, &answering)) {
-    case ENGINE_FINISHED: diagnostics_sort(&answer.diagnostics); break;
-    case ENGINE_CANCELLED: answer = (CompilerAnswer){.cancelled = true}; break;
-    case ENGINE_BROKEN:
-        answer = (CompilerAnswer){.broken = true};
-        diagnostics_add_unplaced(arena, &answer.diagnostics, DIAG_INVARIANT_FAILURE, "internal error: %s",
-                                 engine_breakage(db->engine));
-        diagnostics_add_help(arena, &answer.diagnostics,
-                             "this is a bug in the compiler; please report it with the program and the command");
-        break;
-    }
-    answer.stats = count_work(db, &answer, arena);
+    compiler_run(db, db->plan.hash, answer_request, &answering, arena, &answer);
     size_t held = compiler_bytes_held(db);
     if (db->edited && held > held_before) db->edited_bytes += held - held_before;
     db->edited = false;

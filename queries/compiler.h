@@ -7,6 +7,7 @@
 #include "core/model/platform.h"
 #include "core/model/product.h"
 #include "cte/cte.h"
+#include "queries/plan/settings.h"
 #include "queries/values/explanation.h"
 
 #include <stdatomic.h>
@@ -56,7 +57,8 @@ typedef enum {
 
 typedef struct {
     Goal goal;
-    Text entry; // the file that is the entry module, or the directory whose files are
+    Text entry;      // the file that is the entry module, or the directory whose files are
+    Text companions; // more files of a lone entry module, beside the first; each between slashes
     bool entry_is_directory;
     bool entry_in_library; // checks a module of the library whole, rather than as far as a program reaches
     const Platform *platform;
@@ -64,6 +66,7 @@ typedef struct {
     bool lacks_bit_precise_integers;
     bool unchecked;
     uint64_t budgets[BUDGET_COUNT];
+    PlanSettings settings;
     Text expression;
     bool timed;                   // measure where the time goes
     const atomic_bool *cancelled; // may be NULL

@@ -28,6 +28,9 @@ struct Db {
     uint64_t cte_steps;
     StepCount costliest[5]; // of the values that the request has evaluated, costliest first
 
+    Array(Symbol) parameters_read; // under any plan, so that a request can have each read again
+    Map is_parameter_read;
+
     bool edited;         // since the last request
     size_t edited_bytes; // what the database grew by in requests that followed an edit
 };
@@ -47,6 +50,10 @@ typedef enum {
     QueryRef name##_ref(Db *db, Key key);                                                                              \
     Result compute_##name(Db *db, Key key)
 // NOLINTEND(bugprone-macro-parentheses)
+
+// Runs `request` in the engine, and leaves in `answer` how that ended and what work it took.
+void compiler_run(Db *db, uint64_t domain, void (*request)(void *), void *argument, Arena *arena,
+                  CompilerAnswer *answer);
 
 Engine *db_create_engine(Db *db);
 const char *db_query_name(QueryId query);

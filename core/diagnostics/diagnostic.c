@@ -11,21 +11,29 @@ void diagnostics_add_unplaced(Arena *arena, Diagnostics *diagnostics, Diagnostic
     va_end(arguments);
 }
 
+void diagnostic_add_remark(Arena *arena, Diagnostic *diagnostic, Remark remark) {
+    Remark *remarks = ARENA_NEW(arena, Remark, diagnostic->remarks.count + 1);
+    for (size_t i = 0; i < diagnostic->remarks.count; i++) remarks[i] = diagnostic->remarks.items[i];
+    remarks[diagnostic->remarks.count++] = remark;
+    diagnostic->remarks.items = remarks;
+}
+
 void diagnostics_add_help(Arena *arena, Diagnostics *diagnostics, const char *format, ...) {
     INVARIANT(diagnostics->count > 0);
-    Diagnostic *last = &diagnostics->items[diagnostics->count - 1];
-    Remark *remarks = ARENA_NEW(arena, Remark, last->remarks.count + 1);
-    for (size_t i = 0; i < last->remarks.count; i++) remarks[i] = last->remarks.items[i];
     va_list arguments;
     va_start(arguments, format);
-    remarks[last->remarks.count++] = (Remark){.kind = REMARK_HELP, .text = text_vformat(arena, format, arguments)};
+    Remark help = {.kind = REMARK_HELP, .text = text_vformat(arena, format, arguments)};
     va_end(arguments);
-    last->remarks.items = remarks;
+    diagnostic_add_remark(arena, &diagnostics->items[diagnostics->count - 1], help);
+}
+
+Severity diagnostic_severity(const Diagnostic *diagnostic) {
+    return diagnostic->has_own_severity ? diagnostic->severity : diagnostic_kind(diagnostic->code)->severity;
 }
 
 size_t diagnostics_count(const Diagnostics *diagnostics, Severity severity) {
     size_t count = 0;
-    FOR_EACH (diagnostic, *diagnostics) count += diagnostic_kind(diagnostic->code)->severity == severity;
+    FOR_EACH (diagnostic, *diagnostics) count += diagnostic_severity(diagnostic) == severity;
     return count;
 }
 
@@ -54,13 +62,14 @@ static const char *identity(const Diagnostic *diagnostic) {
 }
 
 // A total order on all that is printed, so the result does not depend on the order of arrival.
-static int compare_diagnostics(const void *left_item, const void *right_item) {
+int diagnostic_compare(const void *left_item, const void *right_item) {
     const Diagnostic *left = left_item;
     const Diagnostic *right = right_item;
     int order = compare_starts(&left->place, &right->place);
     if (!order) order = strcmp(identity(left), identity(right));
     if (!order) order = text_compare(left->message, right->message);
     if (!order) order = compare_numbers(left->place.end, right->place.end);
+    if (!order) order = compare_numbers(diagnostic_severity(left), diagnostic_severity(right));
     if (!order) order = compare_numbers(left->remarks.count, right->remarks.count);
     for (size_t i = 0; !order && i < left->remarks.count; i++) {
         order = compare_remarks(&left->remarks.items[i], &right->remarks.items[i]);
@@ -71,10 +80,10 @@ static int compare_diagnostics(const void *left_item, const void *right_item) {
 void diagnostics_sort(Diagnostics *diagnostics) {
     if (!diagnostics->count) return;
     Diagnostic *items = diagnostics->items;
-    qsort(items, diagnostics->count, sizeof *items, compare_diagnostics);
+    qsort(items, diagnostics->count, sizeof *items, diagnostic_compare);
     size_t kept = 1;
     for (size_t i = 1; i < diagnostics->count; i++) {
-        if (compare_diagnostics(&items[kept - 1], &items[i]) != 0) items[kept++] = items[i];
+        if (diagnostic_compare(&items[kept - 1], &items[i]) != 0) items[kept++] = items[i];
     }
     diagnostics->count = kept;
 }
@@ -85,7 +94,8 @@ int diagnostics_exit_status(const Diagnostics *diagnostics) {
     int status = 0;
     FOR_EACH (diagnostic, *diagnostics) {
         const DiagnosticKind *kind = diagnostic_kind(diagnostic->code);
-        if (kind->severity == SEVERITY_ERROR && (!status || STATUS[kind->stage] < status)) status = STATUS[kind->stage];
+        if (diagnostic_severity(diagnostic) == SEVERITY_ERROR && (!status || STATUS[kind->stage] < status))
+            status = STATUS[kind->stage];
     }
     return status;
 }

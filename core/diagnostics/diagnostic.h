@@ -49,6 +49,8 @@ typedef struct {
     Text message;
     Place place;
     Span(Remark) remarks;
+    bool has_own_severity; // a project's rule has set `severity` in place of the kind's
+    Severity severity;
 } Diagnostic;
 
 typedef Array(Diagnostic) Diagnostics;
@@ -59,9 +61,13 @@ void diagnostics_add_unplaced(Arena *arena, Diagnostics *diagnostics, Diagnostic
 // Hangs help on the last diagnostic.
 void diagnostics_add_help(Arena *arena, Diagnostics *diagnostics, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+void diagnostic_add_remark(Arena *arena, Diagnostic *diagnostic, Remark remark);
+Severity diagnostic_severity(const Diagnostic *diagnostic);
 size_t diagnostics_count(const Diagnostics *diagnostics, Severity severity);
 const char *diagnostic_severity_name(Severity severity);
 
+// The order of diagnostics_sort, for qsort. 0 for a repeat.
+int diagnostic_compare(const void *left_item, const void *right_item);
 // Orders by file, position, ID and message, with those that have no place last, and drops exact repeats.
 void diagnostics_sort(Diagnostics *diagnostics);
 // 0 without errors. Else the user's errors come before the compiler's: the lowest status that any error has.

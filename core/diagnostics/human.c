@@ -109,13 +109,13 @@ static void print_diagnostic(Printer *printer, const Diagnostic *diagnostic) {
     canvas->gutter = gutter_width(diagnostic);
     printer->after_excerpt = false;
 
-    canvas_print(canvas, INKS[kind->severity], "%s[%s]", diagnostic_severity_name(kind->severity),
-                 kind->id ? kind->id : kind->name);
+    canvas_print(canvas, INKS[diagnostic_severity(diagnostic)], "%s[%s]",
+                 diagnostic_severity_name(diagnostic_severity(diagnostic)), kind->id ? kind->id : kind->name);
     text_append(canvas->out, TEXT(": "));
     canvas_print_lines(canvas, INK_STRONG, diagnostic->message, canvas->gutter + (int)strlen(" | "));
 
     const Remark *label = find_label(diagnostic);
-    Marker marker = {'^', INKS[kind->severity], label ? label->text : TEXT("")};
+    Marker marker = {'^', INKS[diagnostic_severity(diagnostic)], label ? label->text : TEXT("")};
     if (diagnostic->place.path.size) print_place(printer, &diagnostic->place, marker, &printer->last_primary);
     print_remarks(printer, diagnostic, label);
 }

@@ -56,11 +56,11 @@ static void add_remark(Encoder *encoder, json_t *occurrence, const DiagnosticKin
 static json_t *encode_occurrence(Encoder *encoder, const Diagnostic *diagnostic) {
     const DiagnosticKind *kind = diagnostic_kind(diagnostic->code);
     json_t *span = encode_span(encoder, &diagnostic->place, &encoder->last_primary);
-    json_t *occurrence =
-        json_pack("{ss? ss sb ss s{} so s[] s[] s[] s[] so so}", "id", kind->id, "name", kind->name, "unregistered",
-                  !kind->id, "severity", diagnostic_severity_name(kind->severity), "arguments", "primary",
-                  json_is_null(span) ? span : json_pack("{so}", "span", span), "related", "notes", "help", "fixes",
-                  "message", encode_message(kind, "message", diagnostic->message), "source", encode_source(kind));
+    json_t *occurrence = json_pack(
+        "{ss? ss sb ss s{} so s[] s[] s[] s[] so so}", "id", kind->id, "name", kind->name, "unregistered", !kind->id,
+        "severity", diagnostic_severity_name(diagnostic_severity(diagnostic)), "arguments", "primary",
+        json_is_null(span) ? span : json_pack("{so}", "span", span), "related", "notes", "help", "fixes", "message",
+        encode_message(kind, "message", diagnostic->message), "source", encode_source(kind));
     FOR_EACH (remark, diagnostic->remarks) add_remark(encoder, occurrence, kind, remark);
     return occurrence;
 }

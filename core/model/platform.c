@@ -55,3 +55,38 @@ bool platform_is_unsupported(Text name) {
     }
     return false;
 }
+
+static const char *name_at(size_t index) {
+    return index < COUNT_OF(PLATFORMS) ? PLATFORMS[index].name : UNSUPPORTED[index - COUNT_OF(PLATFORMS)];
+}
+
+enum { NAME_COUNT = COUNT_OF(PLATFORMS) + COUNT_OF(UNSUPPORTED) };
+
+bool platform_knows_os(const char *os) {
+    for (size_t i = 0; i < NAME_COUNT; i++) {
+        if (text_equal(text_of(os), (Text){name_at(i), strcspn(name_at(i), "-")})) return true;
+    }
+    return false;
+}
+
+bool platform_knows_arch(const char *arch) {
+    for (size_t i = 0; i < NAME_COUNT; i++) {
+        if (platform_arch_matches(arch, strchr(name_at(i), '-') + 1)) return true;
+    }
+    return false;
+}
+
+static bool is_cortex_m(const char *name) {
+    return text_starts_with(text_of(name), TEXT("cortex-m"));
+}
+
+bool platform_arch_matches(const char *wanted, const char *arch) {
+    if (strcmp(wanted, "arm32") != 0) return strcmp(wanted, arch) == 0;
+    return is_cortex_m(arch) || text_starts_with(text_of(arch), TEXT("armv"));
+}
+
+// Processors have no catalogue, but those that name an architecture are known.
+bool platform_has_cpu(const char *arch, const char *cpu) {
+    if (is_cortex_m(arch)) return text_starts_with(text_of(cpu), text_of(arch));
+    return !is_cortex_m(cpu) || strcmp(arch, "arm32") == 0;
+}

@@ -25,3 +25,11 @@ const Platform *platform_named(Text name);
 const Platform *platform_host(void);
 // Whether Sec knows a platform of this name that we have no facts for.
 bool platform_is_unsupported(Text name);
+
+// The names that a selector or a manifest may use, whether or not we build for them.
+bool platform_knows_os(const char *os);
+bool platform_knows_arch(const char *arch);
+// Whether `arch` is the architecture `wanted`, or of the family `arm32` if that is wanted.
+bool platform_arch_matches(const char *wanted, const char *arch);
+// False if the processor is known to be of another architecture.
+bool platform_has_cpu(const char *arch, const char *cpu);

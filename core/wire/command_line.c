@@ -14,6 +14,7 @@ typedef struct {
     bool command_read;
     Array(const char *) operands;
     const char *values[OPTION_COUNT]; // the last given; empty for an option that takes none
+    Array(const char *) parameters;
 } Parser;
 
 // Only the first mistake is reported, as the rest often follow from it. `help` may be empty.
@@ -100,6 +101,7 @@ static size_t read_options(Parser *parser, Words words) {
         }
         char *value = poptGetOptArg(context);
         parser->values[found - 1] = value ? text_copy(parser->arena, text_of(value)).bytes : "";
+        if (found - 1 == OPTION_PARAM) ARRAY_PUSH(parser->arena, &parser->parameters, parser->values[OPTION_PARAM]);
         free(value);
     }
     size_t read = words.count;
@@ -115,14 +117,20 @@ static bool is_negation(const Parser *parser, const char *word) {
 
 // Returns the words after `--`.
 static Words read_words(Parser *parser, Words words) {
-    enum { MOST_OPERANDS = 8 }; // more than any command takes; each run of options costs a pass over the rest
+    enum { MOST_RUNS = 64 }; // each run of options costs a pass over the rest
+    size_t runs = 0;
     size_t end = 0;
     while (end < words.count && strcmp(words.items[end], "--") != 0) end++;
-    for (size_t next = 0; next < end && parser->operands.count < MOST_OPERANDS;) {
+    for (size_t next = 0; next < end;) {
         const char *word = words.items[next];
         if (word[0] != '-' || word[1] == '\0' || is_negation(parser, word)) {
             add_operand(parser, words.items[next++]);
             continue;
+        }
+        if (++runs > MOST_RUNS) {
+            reject(parser, DIAG_USAGE, TEXT("put the options together"), "options stand in more than %d places",
+                   MOST_RUNS);
+            break;
         }
         size_t run_end = next;
         while (run_end < end && !is_negation(parser, words.items[run_end])) run_end++;
@@ -148,9 +156,9 @@ static int read_choice(Parser *parser, Option option, const Choice *choices, int
     return otherwise;
 }
 
-static uint64_t read_number(Parser *parser, Option option, uint64_t otherwise) {
+static uint64_t read_number(Parser *parser, Option option) {
     const char *value = parser->values[option];
-    if (!value) return otherwise;
+    if (!value) return 0;
     errno = 0;
     uint64_t number = strtoull(value, NULL, 10);
     if (!*value || value[strspn(value, "0123456789")] || errno) {
@@ -192,26 +200,31 @@ static const char *read_destination(Parser *parser, Option option) {
     return NULL;
 }
 
+static void read_project_values(Parser *parser, CommandLine *line) {
+    for (Option option = 0; option < OPTION_COUNT; option++) line->given[option] = parser->values[option];
+    line->profile = parser->values[OPTION_PROFILE];
+    line->variant = parser->values[OPTION_VARIANT];
+    line->os = parser->values[OPTION_OS];
+    line->arch = parser->values[OPTION_ARCH];
+    line->parameters = (Words){parser->parameters.items, parser->parameters.count};
+    line->fail_fast = parser->values[OPTION_FAIL_FAST];
+    line->build_number = read_number(parser, OPTION_BUILD_NUMBER);
+    if (line->build_number > INT64_MAX) reject(parser, DIAG_USAGE, TEXT(""), "`--build-number` must be below 2^63");
+    line->project_name = parser->values[OPTION_NAME];
+    line->minimal = parser->values[OPTION_MINIMAL];
+    line->dry_run = parser->values[OPTION_DRY_RUN];
+}
+
 static void read_values(Parser *parser, CommandLine *line) {
     static const Choice FORMATS[] = {{"human", false}, {"json", true}, {0}};
     static const Choice SAFETY[] = {{"checked", false}, {"unchecked", true}, {0}};
-    static const Choice PROFILES[] = {
-        {"debug", PROFILE_DEBUG},
-        {"release-safe", PROFILE_RELEASE_SAFE},
-        {"release-fast", PROFILE_RELEASE_FAST},
-        {"release", PROFILE_RELEASE_SAFE},
-        {"Debug", PROFILE_DEBUG},
-        {"ReleaseSafe", PROFILE_RELEASE_SAFE},
-        {"ReleaseFast", PROFILE_RELEASE_FAST},
-        {0},
-    };
     line->json_diagnostics = read_choice(parser, OPTION_DIAGNOSTIC_FORMAT, FORMATS, false);
-    line->profile = (Profile)read_choice(parser, OPTION_PROFILE, PROFILES, PROFILE_DEBUG);
-    line->unchecked = read_choice(parser, OPTION_SAFETY, SAFETY, line->profile == PROFILE_RELEASE_FAST);
-    line->cte_steps = read_number(parser, OPTION_CTE_STEPS, 500000000);
-    line->cte_depth = read_number(parser, OPTION_CTE_DEPTH, 10000);
-    line->cte_memory = read_number(parser, OPTION_CTE_MEMORY, 512 << 20);
-    line->cte_value_size = read_number(parser, OPTION_CTE_VALUE_SIZE, 64 << 20);
+    line->unchecked = read_choice(parser, OPTION_SAFETY, SAFETY, false);
+    line->cte_steps = read_number(parser, OPTION_CTE_STEPS);
+    line->cte_depth = read_number(parser, OPTION_CTE_DEPTH);
+    line->cte_memory = read_number(parser, OPTION_CTE_MEMORY);
+    line->cte_value_size = read_number(parser, OPTION_CTE_VALUE_SIZE);
+    read_project_values(parser, line);
     line->output = read_destination(parser, OPTION_OUTPUT);
     line->stats_file = read_destination(parser, OPTION_STATS_FILE);
     line->platform = read_platform(parser);
@@ -243,22 +256,20 @@ static void read_operands(Parser *parser, CommandLine *line) {
     const char **operands = parser->operands.items;
     size_t count = parser->operands.count;
     bool compiles = command_info(line->command)->traits & TRAIT_COMPILES;
-    size_t most =
-        line->command == COMMAND_EVAL || line->command == COMMAND_WHY ? 2 : compiles || line->command == COMMAND_HELP;
-    if (count > most && line->command == COMMAND_CHECK) {
-        reject(parser, DIAG_IMPLEMENTATION_GAP, TEXT("name their directory, or check them one at a time"),
-               "checking several inputs at once is not implemented");
-    } else if (count > most) {
+    bool takes_two = line->command == COMMAND_EVAL || line->command == COMMAND_WHY || line->command == COMMAND_INIT;
+    size_t most = takes_two ? 2 : compiles || line->command == COMMAND_HELP;
+    if (count > most && line->command != COMMAND_CHECK) {
         reject(parser, DIAG_USAGE, usage(parser), "unexpected argument `%s`", operands[most]);
-    } else if (line->command == COMMAND_EVAL && count < most) {
+    } else if (line->command == COMMAND_EVAL && !count) {
         reject(parser, DIAG_USAGE, usage(parser), "`secc eval` needs an input and an expression");
     } else if (line->command == COMMAND_WHY && count < most) {
         reject(parser, DIAG_IMPLEMENTATION_GAP, usage(parser), "`secc why` without a name is not implemented");
     } else if (count && line->command == COMMAND_HELP) {
         line->topic = find_command(parser, operands[0]);
     } else if (count) {
-        line->input = operands[0];
-        line->expression = count > 1 ? operands[1] : NULL;
+        if (takes_two && compiles) line->expression = operands[--count];
+        line->inputs = (Words){operands, count};
+        line->input = count ? operands[0] : NULL;
     }
     if (line->command == COMMAND_BUILD && line->output && strcmp(line->output, "-") == 0) {
         reject(parser, DIAG_USAGE, TEXT("give `-o` a path"), "an executable cannot be written to standard output");

@@ -6,27 +6,38 @@
 #include "core/wire/commands.h"
 #include "core/wire/request.h"
 
-typedef enum { PROFILE_DEBUG, PROFILE_RELEASE_SAFE, PROFILE_RELEASE_FAST } Profile;
-
 // Strings are NULL if not given. They point into the arguments, or live in the arena that parsing was given.
 typedef struct {
     Command command; // COMMAND_HELP also for `--help` and `--version`
     Command topic;   // of help; COMMAND_COUNT for secc as a whole
     bool version;
-    const char *input;
+    const char *input;      // the first of `inputs`
+    Words inputs;           // for `init`, its operands
     const char *expression; // of `eval`, or the name that `why` is asked about
     Words program_arguments;
     const char *output;
     const char *test_pattern;
     bool lists_tests;
 
-    const Platform *platform;
-    Profile profile;
+    // What is not given here is for the manifest to say, or else has its default.
+    bool given[OPTION_COUNT];
+    const Platform *platform; // the host, if not given
+    const char *profile;
+    const char *variant;
+    const char *os;
+    const char *arch;
+    Words parameters;
+    uint64_t build_number;
+    bool fail_fast;
     bool unchecked;
     uint64_t cte_steps;
     uint64_t cte_depth;
     uint64_t cte_memory;
     uint64_t cte_value_size;
+
+    const char *project_name;
+    bool minimal;
+    bool dry_run;
 
     bool stats;
     const char *stats_file;

@@ -8,11 +8,12 @@ typedef enum {
     FRAME_REQUEST,
     FRAME_PROGRESS, // before the reply, to a terminal: what the server is doing, or nothing
     // The parts of a reply. Each may come in any number of frames, which the client joins.
-    FRAME_RESULT,  // the command's result, for standard output or the file named by -o
-    FRAME_OUTPUT,  // for standard output
-    FRAME_ERRORS,  // for standard error
-    FRAME_STATS,   // for the file named by --stats-file
-    FRAME_PROGRAM, // the path of the executable that `run` or `test` starts, then any arguments, each after a NUL
+    FRAME_RESULT,   // the command's result, for standard output or the file named by -o
+    FRAME_OUTPUT,   // for standard output
+    FRAME_ERRORS,   // for standard error
+    FRAME_STATS,    // for the file named by --stats-file
+    FRAME_PROGRAM,  // the path of the executable that `run` or `test` starts, then any arguments, each after a NUL
+    FRAME_PLATFORM, // the name of the platform that that program is for
     // One of these ends a reply.
     FRAME_EXIT,    // one byte: the exit status
     FRAME_STOPPED, // `secc stop` ended the server; the request must not be retried

@@ -2,10 +2,14 @@
 
 #include "daemon/job/explanation.h"
 #include "daemon/job/output.h"
+#include "daemon/job/plans.h"
 #include "daemon/job/tests.h"
+#include "daemon/project/counter.h"
+#include "daemon/project/files.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <uv.h>
 
 static Goal goal_of(const CommandLine *line) {
@@ -53,53 +57,46 @@ static void print_costliest_values(Job *job, const CompilerStats *stats) {
 
 static void record_stats(Job *job, const CompilerStats *stats) {
     uint64_t *counts = job->counters.counts;
-    counts[COUNTER_QUERIES_EXECUTED] = stats->queries_executed;
-    counts[COUNTER_QUERIES_REUSED] = stats->queries_reused;
-    counts[COUNTER_FILES_PARSED] = stats->files_parsed;
-    counts[COUNTER_BODIES_CHECKED] = stats->bodies_checked;
-    counts[COUNTER_VALUES_EVALUATED] = stats->values_evaluated;
-    counts[COUNTER_CTE_STEPS] = stats->cte_steps;
-    if (!job->line.stats) return;
-    print_slowest_queries(job, stats);
-    print_costliest_values(job, stats);
+    counts[COUNTER_QUERIES_EXECUTED] += stats->queries_executed;
+    counts[COUNTER_QUERIES_REUSED] += stats->queries_reused;
+    counts[COUNTER_FILES_PARSED] += stats->files_parsed;
+    counts[COUNTER_BODIES_CHECKED] += stats->bodies_checked;
+    counts[COUNTER_VALUES_EVALUATED] += stats->values_evaluated;
+    counts[COUNTER_CTE_STEPS] += stats->cte_steps;
 }
 
-static CompilerAnswer run_front_end(Job *job, Db *db, Sources *sources) {
+static void take_answer(Job *job, const CompilerAnswer *answer, uint64_t started) {
+    job->counters.nanoseconds[PHASE_FRONT_END] += uv_hrtime() - started;
+    record_stats(job, &answer->stats);
+    FOR_EACH (diagnostic, answer->diagnostics) ARRAY_PUSH(&job->arena, &job->diagnostics, *diagnostic);
+}
+
+static CompilerAnswer run_front_end(Job *job, Db *db) {
     const CommandLine *line = &job->line;
-    CompilerRequest request = {
-        .goal = goal_of(line),
-        .entry = job->entry,
-        .entry_is_directory = !job->entry.size,
-        .platform = line->platform,
-        .kind = job->kind,
-        .unchecked = line->unchecked,
-        .budgets = {[BUDGET_STEPS] = line->cte_steps,
-                    [BUDGET_DEPTH] = line->cte_depth,
-                    [BUDGET_MEMORY] = line->cte_memory,
-                    [BUDGET_VALUE_SIZE] = line->cte_value_size},
-        .expression = text_of(line->expression ? line->expression : ""),
-        .timed = line->stats,
-        .progress = job->request.terminal ? job_set_activity : NULL,
-        .context = job,
-        .cancelled = &job->cancelled,
-    };
+    CompilerRequest request = job->plan->request;
+    request.goal = goal_of(line);
+    request.expression = text_of(line->expression ? line->expression : "");
+    request.timed = line->stats;
+    request.progress = job->request.terminal ? job_set_activity : NULL;
+    request.context = job;
+    request.cancelled = &job->cancelled;
+    job->plans_used[request.unchecked] |= UINT64_C(1) << platform_index(request.platform);
     uint64_t started = uv_hrtime();
-    sources_begin(sources, db, job->root, job->request.library);
-    uint64_t swept = uv_hrtime();
     CompilerAnswer answer = compiler_answer(db, &request, &job->arena);
-    job->counters.counts[COUNTER_FILES_READ] = sources_end(sources);
-    job->counters.nanoseconds[PHASE_SWEEP] = swept - started;
-    job->counters.nanoseconds[PHASE_FRONT_END] = uv_hrtime() - swept;
-    record_stats(job, &answer.stats);
-    FOR_EACH (diagnostic, answer.diagnostics) ARRAY_PUSH(&job->arena, &job->diagnostics, *diagnostic);
+    project_apply_rules(job->plan, &answer.diagnostics);
+    take_answer(job, &answer, started);
+    if (line->stats) {
+        print_slowest_queries(job, &answer.stats);
+        print_costliest_values(job, &answer.stats);
+    }
     return answer;
 }
 
 static bool record_lowering(Job *job, const LowerResult *result) {
-    job->counters.counts[COUNTER_FUNCTIONS_COMPILED] = result->functions_compiled;
-    job->counters.counts[COUNTER_FUNCTIONS_REUSED] = result->functions_reused;
-    job->counters.nanoseconds[PHASE_CODE_GENERATION] = result->compile_nanoseconds;
-    job->counters.nanoseconds[PHASE_LINK] = result->link_nanoseconds;
+    job->counters.counts[COUNTER_FUNCTIONS_COMPILED] += result->functions_compiled;
+    job->counters.counts[COUNTER_FUNCTIONS_REUSED] += result->functions_reused;
+    job->counters.nanoseconds[PHASE_CODE_GENERATION] += result->compile_nanoseconds;
+    job->counters.nanoseconds[PHASE_LINK] += result->link_nanoseconds;
     switch (result->status) {
     case LOWER_OK:
     case LOWER_CANCELLED: break;
@@ -114,10 +111,10 @@ static void run_back_end(Job *job, const CodeProgram *program, Text arguments, c
                          Backend *backend) {
     Command command = job->line.command;
     LowerOptions options = {
-        .platform = job->line.platform,
-        .kind = job->kind,
-        .optimize = job->line.profile != PROFILE_DEBUG,
-        .debug_information = job->line.profile == PROFILE_DEBUG,
+        .platform = job->plan->request.platform,
+        .kind = job->plan->request.kind,
+        .optimize = job->plan->optimize,
+        .debug_information = job->plan->debug_information,
         .workspace_root = text_of(job->root),
         .library_root = text_of(job->request.library),
         .store = job->store,
@@ -137,13 +134,20 @@ static void run_back_end(Job *job, const CodeProgram *program, Text arguments, c
     unsigned mode = runs ? S_IRWXU : ACCESSPERMS & ~job->request.umask;
     LowerResult result = lower_build(backend, program, &options, output, mode, &job->arena);
     if (record_lowering(job, &result) && runs) {
+        frame_append(&job->reply, FRAME_PLATFORM, job->plan->platform_name);
         frame_append(&job->reply, FRAME_PROGRAM, text_of(output));
         if (arguments.size) frame_append(&job->reply, FRAME_PROGRAM, arguments);
     }
 }
 
-bool compile_job(Job *job, Db *db, Sources *sources, Backend *backend) {
-    CompilerAnswer answer = run_front_end(job, db, sources);
+// False if the database is broken.
+static bool compile_plan(Job *job, Db *db, Sources *sources, Backend *backend) {
+    if (!job->plan->request.platform) {
+        JOB_REPORT(job, DIAG_IMPLEMENTATION_GAP, "the platform `%s` is not implemented",
+                   job->plan->platform_name.bytes);
+        return true;
+    }
+    CompilerAnswer answer = run_front_end(job, db);
     explanation_reply(job, answer.explanations);
     if (!answer.cancelled && !diagnostics_exit_status(&job->diagnostics)) {
         switch (goal_of(&job->line)) {
@@ -163,6 +167,50 @@ bool compile_job(Job *job, Db *db, Sources *sources, Backend *backend) {
         }
         }
     }
-    if (!job->cancelled) job_conclude(job);
     return !answer.broken;
+}
+
+static bool compile_plans(Job *job, const ProjectPlans *plans, Db *db, Sources *sources, Backend *backend) {
+    PlanReports reports = {0};
+    bool is_sound = true;
+    FOR_EACH (plan, plans->plans) {
+        job->plan = plan;
+        is_sound = compile_plan(job, db, sources, backend);
+        bool has_failed = diagnostics_exit_status(&job->diagnostics);
+        plans_take_reports(job, &reports);
+        if (!is_sound || job->cancelled || (has_failed && job->line.fail_fast)) break;
+    }
+    plans_merge_reports(job, &reports);
+    return is_sound;
+}
+
+// Sweeps, and leaves the sources open.
+static ProjectPlans make_plans(Job *job, Db *db, Sources *sources) {
+    uint64_t started = uv_hrtime();
+    sources_begin(sources, db, job->root, job->request.library);
+    uint64_t swept = uv_hrtime();
+    job->counters.nanoseconds[PHASE_SWEEP] += swept - started;
+    PlanChoice choice = plans_choice(job);
+    ProjectPlans plans = project_plans(db, &choice, &job->arena);
+    take_answer(job, &plans.answer, swept);
+    if (plans.plans.count && !plans_suit_command(job, &plans)) plans.plans.count = 0;
+    return plans;
+}
+
+bool compile_job(Job *job, Db *db, Sources *sources, Backend *backend) {
+    ProjectPlans plans = make_plans(job, db, sources);
+    int lock = -1;
+    if (counter_is_needed(&plans)) {
+        // Another server may have advanced a counter, so the manifest is read again under the lock.
+        lock = files_lock(job, FILES_MANIFEST_LOCK);
+        if (lock >= 0) job->counters.counts[COUNTER_FILES_READ] += sources_end(sources);
+        plans = lock >= 0 ? make_plans(job, db, sources) : (ProjectPlans){0};
+    }
+    bool is_sound = !plans.answer.broken && compile_plans(job, &plans, db, sources, backend);
+    job->counters.counts[COUNTER_FILES_READ] += sources_end(sources);
+    if (counter_is_needed(&plans) && !job->cancelled && !diagnostics_exit_status(&job->diagnostics))
+        counter_advance(job, &plans);
+    if (lock >= 0) close(lock);
+    if (!job->cancelled) job_leave_workspace(job);
+    return is_sound;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/nearest.h"
 #include "daemon/job/path.h"
+#include "daemon/project/init.h"
 #include "daemon/workspace/disk.h"
 
 #include <errno.h>
@@ -10,19 +11,45 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// Reports a manifest in `directory` or above it. To ignore one would compile the program under the wrong settings.
-static bool refuse_project(Job *job, const char *directory) {
-    Arena *arena = &job->arena;
-    while (access(path_join(arena, directory, ".sec/sec.toml"), F_OK) != 0) {
-        if (strcmp(directory, "/") == 0) return false;
+// The nearest directory that holds a manifest, from `directory` upward; NULL if none does.
+static const char *nearest_project(Arena *arena, const char *directory) {
+    struct stat status;
+    while (lstat(path_join(arena, directory, MANIFEST_PATH), &status) != 0) {
+        if (strcmp(directory, "/") == 0) return NULL;
         directory = path_parent(arena, directory);
     }
-    JOB_REPORT(job, DIAG_IMPLEMENTATION_GAP, "projects are not implemented, and `%s.sec/sec.toml` makes this one",
-               path_prefix(arena, job->request.directory, directory).bytes);
+    return directory;
+}
+
+static bool is_outermost(Job *job, const char *project) {
+    Arena *arena = &job->arena;
+    const char *outer = strcmp(project, "/") == 0 ? NULL : nearest_project(arena, path_parent(arena, project));
+    if (!outer) return true;
+    JOB_REPORT(job, DIAG_PROJECT_TREE, "`%s" MANIFEST_PATH "` is a second manifest, below `%s" MANIFEST_PATH "`",
+               path_prefix(arena, job->request.directory, project).bytes,
+               path_prefix(arena, job->request.directory, outer).bytes);
+    JOB_HELP(job, "a project cannot hold another; move one of them, or make the inner one a target of the outer");
+    return false;
+}
+
+// `directory` is where the input is, and a file's path is so far only its name.
+static bool add_input(Job *job, const char *directory, PlanInput input) {
+    Arena *arena = &job->arena;
+    const char *project = nearest_project(arena, directory);
+    if (project && !is_outermost(job, project)) return false;
+    const char *root = project ? project : directory;
+    input.path = text_format(arena, "%s%.*s", path_prefix(arena, root, directory).bytes, TEXT_ARG(input.path));
+    if (text_ends_with(input.path, TEXT("/")))
+        input.path = text_copy(arena, (Text){input.path.bytes, input.path.size - 1});
+
+    size_t index = 0;
+    while (index < job->groups.count && strcmp(job->groups.items[index].root, root) != 0) index++;
+    if (index == job->groups.count) ARRAY_PUSH(arena, &job->groups, (InputGroup){.root = root, .in_project = project});
+    ARRAY_PUSH(arena, &job->groups.items[index].inputs, input);
     return true;
 }
 
-static void suggest_neighbour(Job *job, const char *path) {
+static void suggest_neighbour(Job *job, const char *input, const char *path) {
     SourceEntries entries = {0};
     bool has_links;
     disk_list_directory(AT_FDCWD, path_parent(&job->arena, path), &job->arena, &entries, &has_links);
@@ -36,22 +63,17 @@ static void suggest_neighbour(Job *job, const char *path) {
         if (entry->is_directory || text_ends_with(entry->name, TEXT(".sec"))) nearest_offer(&nearest, entry->name);
     }
     if (!nearest.best.size) return;
-    const char *input = job->line.input;
     JOB_HELP(job, "did you mean `%.*s%s`?", (int)(basename(input) - input), input, nearest.best.bytes);
 }
 
-static bool report_unreadable(Job *job, const char *path) {
+static bool report_unreadable(Job *job, const char *input, const char *path) {
     int error = errno;
-    const char *input = job->line.input;
-    bool may_name_target = error == ENOENT && !strchr(input, '/') && !text_ends_with(text_of(input), TEXT(".sec"));
-    if (may_name_target && refuse_project(job, job->request.directory)) return false;
     JOB_REPORT(job, DIAG_UNREADABLE_FILE, "cannot read `%s`: %s", input, strerror(error));
-    if (error == ENOENT) suggest_neighbour(job, path);
+    if (error == ENOENT) suggest_neighbour(job, input, path);
     return false;
 }
 
-static bool check_file(Job *job, const struct stat *status) {
-    const char *input = job->line.input;
+static bool check_file(Job *job, const char *input, const struct stat *status) {
     if (!text_ends_with(text_of(input), TEXT(".sec"))) {
         JOB_REPORT(job, DIAG_USAGE, "`%s` is neither a .sec file nor a directory", input);
     } else if (!S_ISREG(status->st_mode)) {
@@ -63,26 +85,60 @@ static bool check_file(Job *job, const struct stat *status) {
     return !job->diagnostics.count;
 }
 
-bool input_resolve(Job *job) {
+static bool resolve_word(Job *job, const char *word) {
     Arena *arena = &job->arena;
-    const char *input = job->line.input;
-    if (!input || !*input) {
-        if (!input && refuse_project(job, job->request.directory)) return false;
-        JOB_REPORT(job, DIAG_USAGE, "`secc %s` needs an input", command_info(job->line.command)->name);
-        JOB_HELP(job, "name a .sec file, or a directory of them");
-        return false;
-    }
-    const char *path = path_join(arena, job->request.directory, input);
+    const char *here = job->request.directory;
+    const char *path = path_join(arena, here, word);
     struct stat status;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0) return report_unreadable(job, path);
-    bool is_directory = S_ISDIR(status.st_mode);
-    if (!is_directory && !check_file(job, &status)) return false;
+    bool exists = stat(path, &status) == 0;
+    bool is_directory = exists && S_ISDIR(status.st_mode);
+    // Only the manifest can say whether such a word names a target, which then comes before a directory.
+    const char *project = manifest_is_name(text_of(word)) ? nearest_project(arena, here) : NULL;
+    if (project && !is_directory) return add_input(job, here, (PlanInput){.name = text_of(word)});
+    if (access(path, R_OK) != 0 || !exists) return report_unreadable(job, word, path);
+    if (!is_directory && !check_file(job, word, &status)) return false;
 
     // A file that is itself a link belongs to the directory that holds the link.
-    char root[PATH_MAX];
-    if (!realpath(is_directory ? path : path_parent(arena, path), root)) return report_unreadable(job, path);
-    job->root = text_copy(arena, text_of(root)).bytes;
-    job->entry = is_directory ? TEXT("") : text_of(basename(path));
-    job->kind = strcmp(job->line.platform->os, "baremetal") == 0 ? TARGET_FIRMWARE : TARGET_COMMAND;
-    return !refuse_project(job, job->root);
+    char real[PATH_MAX];
+    if (!realpath(is_directory ? path : path_parent(arena, path), real)) return report_unreadable(job, word, path);
+    PlanInput input = {project ? text_of(word) : TEXT(""), true, !is_directory,
+                       is_directory ? TEXT("") : text_of(basename(path))};
+    return add_input(job, text_copy(arena, text_of(real)).bytes, input);
+}
+
+// The real path of a directory whose last components need not exist yet.
+static const char *future_path(Arena *arena, const char *path) {
+    char real[PATH_MAX];
+    if (realpath(path, real)) return text_copy(arena, text_of(real)).bytes;
+    const char *parent = future_path(arena, path_parent(arena, path));
+    const char *name = basename(path);
+    if (strcmp(name, "..") == 0) return path_parent(arena, parent);
+    return !*name || strcmp(name, ".") == 0 ? parent : path_join(arena, parent, name);
+}
+
+static bool resolve_inputs(Job *job) {
+    const CommandLine *line = &job->line;
+    const char *here = job->request.directory;
+    if (line->command == COMMAND_INIT)
+        here = future_path(&job->arena, path_join(&job->arena, here, init_directory(line)));
+    bool tends = command_info(line->command)->traits & TRAIT_TENDS;
+    if (tends || (!line->input && nearest_project(&job->arena, here))) return add_input(job, here, (PlanInput){0});
+    bool is_named = line->input;
+    FOR_EACH (word, line->inputs) is_named &= **word != '\0';
+    if (!is_named) {
+        JOB_REPORT(job, DIAG_USAGE, "`secc %s` needs an input%s", command_info(line->command)->name,
+                   line->expression ? " and an expression" : "");
+        JOB_HELP(job, "name a .sec file or a directory of them, or make a project with `secc init`");
+        return false;
+    }
+    FOR_EACH (word, line->inputs) {
+        if (!resolve_word(job, *word)) return false;
+    }
+    return true;
+}
+
+bool input_resolve(Job *job) {
+    if (!resolve_inputs(job)) return false;
+    job->root = job_group(job)->root;
+    return true;
 }

@@ -1,5 +1,6 @@
 #include "daemon/job/job.h"
 
+#include "core/base/map.h"
 #include "daemon/job/path.h"
 
 #include <inttypes.h>
@@ -63,7 +64,8 @@ DiagnosticStyle job_style(Job *job) {
     Arena *arena = &job->arena;
     const Request *request = &job->request;
     return (DiagnosticStyle){
-        .workspace_prefix = job->root ? path_prefix(arena, request->directory, job->root) : TEXT(""),
+        .workspace_prefix =
+            job->root && job->groups.count == 1 ? path_prefix(arena, request->directory, job->root) : TEXT(""),
         .library_prefix = path_prefix(arena, request->directory, request->library),
         .color = request->color,
     };
@@ -91,7 +93,56 @@ static void send_stats(Job *job) {
     }
 }
 
+// Many places share one source, which `copies` keeps from being copied for each.
+static const void *copy_once(Job *job, Map *copies, const void *bytes, size_t size) {
+    if (!size) return bytes;
+    uint64_t *copy = map_slot(&job->arena, copies, (uintptr_t)bytes);
+    if (!*copy) *copy = (uintptr_t)arena_copy(&job->arena, bytes, size);
+    return (const void *)(uintptr_t)*copy; // NOLINT(performance-no-int-to-ptr)
+}
+
+static Place detach_place(Job *job, Map *copies, Place place) {
+    if (!place.path.size) return place;
+    Text prefix = place.in_library ? TEXT("") : path_prefix(&job->arena, job->request.directory, job->root);
+    place.path = text_format(&job->arena, "%s%.*s", prefix.bytes, TEXT_ARG(place.path));
+    place.source.bytes = copy_once(job, copies, place.source.bytes, place.source.size);
+    place.line_starts.items =
+        copy_once(job, copies, place.line_starts.items, place.line_starts.count * sizeof(uint32_t));
+    return place;
+}
+
+// The workspace's database goes on to other jobs, so nothing may point into it.
+static void detach_diagnostics(Job *job) {
+    Map copies = {0};
+    FOR_EACH (diagnostic, job->diagnostics) {
+        Remark *remarks = ARENA_NEW(&job->arena, Remark, diagnostic->remarks.count);
+        for (size_t i = 0; i < diagnostic->remarks.count; i++) {
+            const Remark *remark = &diagnostic->remarks.items[i];
+            remarks[i] =
+                (Remark){remark->kind, text_copy(&job->arena, remark->text), detach_place(job, &copies, remark->place)};
+        }
+        diagnostic->remarks.items = remarks;
+        diagnostic->place = detach_place(job, &copies, diagnostic->place);
+        ARRAY_PUSH(&job->arena, &job->earlier, *diagnostic);
+    }
+    job->diagnostics.count = 0;
+}
+
+void job_leave_workspace(Job *job) {
+    if (job->groups.count > 1) detach_diagnostics(job);
+    if (job->group + 1 == job->groups.count) job_conclude(job);
+}
+
+bool job_advance(Job *job) {
+    if (job->cancelled || job->group + 1 >= job->groups.count) return false;
+    job->root = job->groups.items[++job->group].root;
+    memset(job->plans_used, 0, sizeof job->plans_used);
+    return true;
+}
+
 void job_conclude(Job *job) {
+    FOR_EACH (diagnostic, job->earlier) ARRAY_PUSH(&job->arena, &job->diagnostics, *diagnostic);
+    if (job->earlier.count) diagnostics_sort(&job->diagnostics);
     job->counters.nanoseconds[PHASE_TOTAL] = uv_hrtime() - job->started;
     send_diagnostics(job);
     send_stats(job);

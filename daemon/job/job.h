@@ -3,14 +3,21 @@
 #pragma once
 
 #include "core/base/store.h"
-#include "core/model/product.h"
 #include "core/wire/command_line.h"
 #include "core/wire/counters.h"
 #include "core/wire/frame.h"
+#include "queries/plan/project/project.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
+
+// The inputs that lie in one workspace.
+typedef struct {
+    const char *root;
+    bool in_project;
+    Array(PlanInput) inputs;
+} InputGroup;
 
 typedef struct Job {
     Arena arena;                   // owns all that the job points to, but for its connection
@@ -24,10 +31,13 @@ typedef struct Job {
 
     Request request;
     CommandLine line;
-    const char *root; // of the workspace: absolute, and without links
-    Text entry;       // a file in the root; empty for the root itself
-    TargetKind kind;
-    const Store *store; // the caller's disk cache; NULL if it has none
+    Array(InputGroup) groups; // only `check` has more than one, and then goes from workspace to workspace
+    size_t group;
+    const char *root;        // of that group's workspace: absolute, and without links
+    const ProjectPlan *plan; // that is being compiled
+    uint64_t plans_used[2];  // in this workspace, by whether they are unchecked: a bit for each platform's index
+    Diagnostics earlier;     // of the groups before it, with paths from the caller's directory
+    const Store *store;      // the caller's disk cache; NULL if it has none
 
     Diagnostics diagnostics;
     Counters counters;
@@ -50,5 +60,13 @@ DiagnosticStyle job_style(Job *job);
 void job_set_activity(void *context, const char *value, uint64_t steps);
 Text job_activity(Job *job, Arena *arena);
 
+static inline const InputGroup *job_group(const Job *job) {
+    return &job->groups.items[job->group];
+}
+
+// Ends the job's work in its workspace. After the last one, that concludes it.
+void job_leave_workspace(Job *job);
+// Turns to the next workspace, if there is one to go to.
+bool job_advance(Job *job);
 // Ends the reply with the diagnostics, the statistics and the exit status.
 void job_conclude(Job *job);

@@ -2,28 +2,57 @@
 
 #include "core/base/hash.h"
 #include "daemon/job/path.h"
+#include "daemon/project/clean.h"
+#include "daemon/project/files.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-// A file's name without `.sec`, or a directory's name.
+static const char *entry_directory(Job *job) {
+    const CompilerRequest *request = &job->plan->request;
+    return request->entry_is_directory && request->entry.size ? path_join(&job->arena, job->root, request->entry.bytes)
+                                                              : job->root;
+}
+
+// A target's artifact, a file's name without `.sec`, or a directory's name.
 static const char *program_name(Job *job) {
-    Text name =
-        job->entry.size ? (Text){job->entry.bytes, job->entry.size - strlen(".sec")} : text_of(basename(job->root));
+    const CompilerRequest *request = &job->plan->request;
+    if (job->plan->artifact.size) return job->plan->artifact.bytes;
+    Text name = request->entry_is_directory ? text_of(basename(entry_directory(job)))
+                                            : (Text){request->entry.bytes, request->entry.size - strlen(".sec")};
     return name.size ? text_copy(&job->arena, name).bytes : "main";
+}
+
+const char *output_workspace_mark(Job *job) {
+    return text_format(&job->arena, "-%016" PRIx64 "-", hash_bytes(job->root, strlen(job->root), 0)).bytes;
 }
 
 // One file for each input and plan, so that runs of different programs never start each other's.
 static const char *run_path(Job *job) {
     enum { LONGEST_NAME = 64 };
-    const CommandLine *line = &job->line;
-    Text identity = text_format(&job->arena, "%s/%s %s %d %d %d %s", job->root, job->entry.bytes, line->platform->name,
-                                line->command, line->profile, line->unchecked, job->request.library);
-    return text_format(&job->arena, "%s/%.*s-%016" PRIx64, job->request.run_directory, LONGEST_NAME, program_name(job),
-                       hash_bytes(identity.bytes, identity.size, 0))
+    const ProjectPlan *plan = job->plan;
+    const PlanSettings *settings = &plan->request.settings;
+    TextBuffer identity = {.arena = &job->arena};
+    text_appendf(&identity, "%s %s %s %s %s %d %d %s", plan->request.entry.bytes, settings->target.bytes,
+                 settings->variant.bytes, plan->platform_name.bytes, plan->profile.bytes, job->line.command,
+                 plan->request.unchecked, job->request.library);
+    FOR_EACH (parameter, job->line.parameters) text_appendf(&identity, "%c%s", 0, *parameter);
+    return text_format(&job->arena, "%s/%.*s%s%016" PRIx64, job->request.run_directory, LONGEST_NAME, program_name(job),
+                       output_workspace_mark(job), hash_bytes(identity.bytes, identity.size, 0))
         .bytes;
+}
+
+// A target's output goes under `bin`, and any other beside its source. NULL after an error.
+static const char *default_path(Job *job) {
+    const PlanSettings *settings = &job->plan->request.settings;
+    if (!settings->target.size) return path_join(&job->arena, entry_directory(job), program_name(job));
+    Text below = text_format(&job->arena, "bin/%s/%s/%s", settings->target.bytes, settings->variant.bytes,
+                             job->plan->profile.bytes);
+    const char *directory = path_join(&job->arena, job->root, below.bytes);
+    const char *path = path_join(&job->arena, directory, program_name(job));
+    return files_make_directory(job, directory) && clean_remember(job, path) ? path : NULL;
 }
 
 // Why an executable cannot be put at `path`, or NULL. It goes there by renaming, which would destroy a device or link.
@@ -37,12 +66,10 @@ static const char *find_obstacle(Job *job, const char *path, const struct stat *
 
 const char *output_choose(Job *job, const Sources *sources) {
     if (command_line_runs(&job->line)) return run_path(job);
-    Arena *arena = &job->arena;
-    const char *directory = job->request.directory;
-    const char *shown = job->line.output;
-    if (!shown)
-        shown = text_format(arena, "%s%s", path_prefix(arena, directory, job->root).bytes, program_name(job)).bytes;
-    const char *path = path_join(arena, directory, shown);
+    const char *given = job->line.output;
+    const char *path = given ? path_join(&job->arena, job->request.directory, given) : default_path(job);
+    if (!path) return NULL;
+    const char *shown = given ? given : files_shown(job, path);
 
     struct stat status;
     const struct stat *existing = lstat(path, &status) == 0 ? &status : NULL;

@@ -6,3 +6,5 @@
 
 // An absolute path in the job's arena, or NULL after reporting why nothing may be written there.
 const char *output_choose(Job *job, const Sources *sources);
+// What the names of all the programs that `run` and `test` keep for the job's workspace contain.
+const char *output_workspace_mark(Job *job);

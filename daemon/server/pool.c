@@ -61,9 +61,15 @@ static void take_back(uv_async_t *wakeup) {
     pthread_mutex_unlock(&pool->lock);
     for (Job *job; (job = STAILQ_FIRST(&jobs));) {
         STAILQ_REMOVE_HEAD(&jobs, link);
-        find_tenant(pool, job->root)->jobs--;
+        Tenant *tenant = find_tenant(pool, job->root);
+        for (size_t mode = 0; mode < COUNT_OF(tenant->plans); mode++) tenant->plans[mode] |= job->plans_used[mode];
+        tenant->jobs--;
         pool->jobs--;
         caches_give_back(&pool->caches, job->store);
+        if (job_advance(job)) {
+            if (pool_submit(pool, job)) continue;
+            job_conclude(job);
+        }
         pool->finished(pool->context, job);
     }
     evict(pool);
@@ -110,7 +116,6 @@ bool pool_submit(Pool *pool, Job *job) {
     }
     TAILQ_INSERT_HEAD(&pool->tenants, tenant, link);
     tenant->requests++;
-    tenant->plans[job->line.unchecked] |= UINT64_C(1) << platform_index(job->line.platform);
     tenant->jobs++;
     pool->jobs++;
     job->store = caches_borrow(&pool->caches, job->request.cache_directory, job->request.cache_size);

@@ -117,7 +117,7 @@ static void on_requested(void *context, Job *job) {
         return;
     } else if (command == COMMAND_STATUS) {
         describe(server, job);
-    } else if (!(command_info(command)->traits & TRAIT_COMPILES)) {
+    } else if (!(command_info(command)->traits & (TRAIT_COMPILES | TRAIT_TENDS))) {
         JOB_REPORT(job, DIAG_USAGE, "`%s` is for secc itself to answer", command_info(command)->name);
     } else if (input_resolve(job) && pool_submit(&server->pool, job)) {
         return;

@@ -1,6 +1,8 @@
 #include "daemon/workspace/workspace.h"
 
 #include "daemon/job/compile.h"
+#include "daemon/project/clean.h"
+#include "daemon/project/init.h"
 #include "daemon/workspace/deep_thread.h"
 
 #include <errno.h>
@@ -44,7 +46,22 @@ static void drop_database(Workspace *workspace) {
     malloc_trim(0);
 }
 
+static void tend(Workspace *workspace, Job *job) {
+    if (job->line.command == COMMAND_INIT) {
+        init_project(job);
+    } else {
+        clean_workspace(job);
+        drop_database(workspace);
+    }
+    job_conclude(job);
+    workspace->host.deliver(workspace->host.context, job);
+}
+
 static void serve(Workspace *workspace, Job *job) {
+    if (command_info(job->line.command)->traits & TRAIT_TENDS) {
+        tend(workspace, job);
+        return;
+    }
     if (!workspace->db) {
         workspace->sources = sources_create(!job->line.no_daemon);
         workspace->db = compiler_create(sources_host(workspace->sources));

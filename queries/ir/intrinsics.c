@@ -188,7 +188,7 @@ static IrReg plan_fact(const Expansion *x) {
         {"PointerBits", db->platform->pointer_bits},
         {"BigEndian", db->platform->big_endian},
         {"MaxAlignment", db->platform->max_alignment},
-        {"BitPreciseIntegers", true},
+        {"BitPreciseIntegers", plan_current(db)->bit_precise_integers},
         {"CAbi", db->platform->abi},
         {"Unchecked", plan_current(db)->unchecked},
     };
@@ -196,6 +196,25 @@ static IrReg plan_fact(const Expansion *x) {
         if (text_equal(literal_text(x, 0), text_of(facts[i].name))) return build_word(x->b, facts[i].value);
     }
     INVARIANT_FAIL("the library asks for an unknown fact of the plan");
+}
+
+static Text build_fact(const Expansion *x) {
+#define FACT(name) #name,
+    static const char *const NAMES[BUILD_FACT_COUNT] = {BUILD_FACTS(FACT)};
+#undef FACT
+    for (uint64_t fact = 0; fact < BUILD_FACT_COUNT; fact++) {
+        if (text_equal(literal_text(x, 0), text_of(NAMES[fact])))
+            return db_text(x->b->db, *plan_build_fact(x->b->db, fact));
+    }
+    INVARIANT_FAIL("the library asks for an unknown fact of the build");
+}
+
+static IrReg fact_as_text(const Expansion *x) {
+    return object_string(x->b, build_fact(x), x->into);
+}
+
+static IrReg fact_as_number(const Expansion *x) {
+    return build_number(x->b, result_scalar(x), integer_parse(build_fact(x)));
 }
 
 static IrReg system_call(const Expansion *x) {
@@ -279,6 +298,8 @@ static const Intrinsic INTRINSICS[] = {
     {"_Unsupported", unsupported},
     {"_Fail", fail},
     {"_PlanFact", plan_fact},
+    {"_BuildText", fact_as_text},
+    {"_BuildNumber", fact_as_number},
     {"_SystemCall", system_call},
     {"_RunProgram", run_program},
     {"_Coefficient", coefficient},
@@ -297,7 +318,8 @@ static const Intrinsic *find(Db *db, InstanceId instance) {
 
 bool intrinsic_takes_literals(Db *db, InstanceId instance) {
     const Intrinsic *intrinsic = find(db, instance);
-    return intrinsic->expand == forbid || intrinsic->expand == fail || intrinsic->expand == plan_fact;
+    return intrinsic->expand == forbid || intrinsic->expand == fail || intrinsic->expand == plan_fact ||
+           intrinsic->expand == fact_as_text || intrinsic->expand == fact_as_number;
 }
 
 IrReg intrinsic_expand(const Expansion *expansion) {

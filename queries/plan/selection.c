@@ -1,5 +1,6 @@
 // Plan-time evaluation of `@target` and `@when`. It reads plan facts only, so it precedes every semantic query.
 #include "core/model/integer.h"
+#include "queries/plan/manifest/manifest.h"
 #include "queries/plan/plan.h"
 #include "queries/report/report.h"
 
@@ -23,40 +24,88 @@ static bool is_one_of(const char *word, const char *const *words, size_t count) 
     return false;
 }
 
+static bool is_fact(Symbol fact, const char *value) {
+    return fact.hash && symbol_is(fact, value);
+}
+
 static bool selector_matches(Selector selector, const Node *entry) {
-    static const char *const SYSTEMS[] = {"linux",   "windows",   "macos",    "freebsd", "netbsd", "openbsd",
-                                          "unknown", "baremetal", "freertos", "rtems",   "zephyr"};
-    static const char *const ARCHITECTURES[] = {"amd64",     "arm64",     "arm32",     "armv6",     "armv7",
-                                                "riscv32",   "riscv64",   "s390x",     "wasm32",    "wasm64",
-                                                "cortex-m0", "cortex-m3", "cortex-m4", "cortex-m7", "any"};
     if (entry->kind != NODE_ENTRY || node_child(entry, 1)->kind != NODE_STRING) {
         return refuse(selector, entry, "a selector of `@target` is a name and a string, as in `os: \"linux\"`");
     }
     const Platform *platform = selector.db->platform;
     Symbol name = node_child(entry, 0)->text;
     const char *value = db_spelling(selector.db, node_child(entry, 1)->text);
-    bool is_cortex = strncmp(platform->arch, "cortex-", strlen("cortex-")) == 0;
+    const Plan *plan = plan_current(selector.db);
     if (symbol_is(name, "os")) {
-        if (!is_one_of(value, SYSTEMS, COUNT_OF(SYSTEMS))) return refuse(selector, entry, "unknown os `%s`", value);
+        if (!platform_knows_os(value)) return refuse(selector, entry, "unknown os `%s`", value);
         return strcmp(value, platform->os) == 0;
     }
     if (symbol_is(name, "arch")) {
-        if (!is_one_of(value, ARCHITECTURES, COUNT_OF(ARCHITECTURES))) {
-            return refuse(selector, entry, "unknown arch `%s`", value);
-        }
-        if (strcmp(value, "arm32") == 0) return is_cortex || strcmp(platform->arch, "armv7") == 0;
-        return strcmp(value, platform->arch) == 0;
+        if (!platform_knows_arch(value)) return refuse(selector, entry, "unknown arch `%s`", value);
+        return platform_arch_matches(value, platform->arch);
     }
-    if (symbol_is(name, "cpu")) return is_cortex && strcmp(value, platform->arch) == 0;
-    if (symbol_is(name, "device") || symbol_is(name, "board")) return false;
+    if (symbol_is(name, "cpu")) {
+        bool arch_is_cpu = text_starts_with(text_of(platform->arch), TEXT("cortex-"));
+        return is_fact(plan->cpu, value) || (arch_is_cpu && strcmp(value, platform->arch) == 0);
+    }
+    if (symbol_is(name, "device")) return is_fact(plan->device, value);
+    if (symbol_is(name, "board")) return is_fact(plan->board, value);
     refuse(selector, entry, "unknown selector `%s`", db_spelling(selector.db, name));
     report_help(selector.db, "the selectors are `os`, `arch`, `cpu`, `device` and `board`");
     return false;
 }
 
+// NULL if the attribute has no such selector.
+static const char *selector_value(Db *db, const Node *attribute, const char *name) {
+    FOR_CHILDREN (entry, attribute, 1) {
+        if (entry->kind != NODE_ENTRY || node_child(entry, 1)->kind != NODE_STRING) continue;
+        if (symbol_is(node_child(entry, 0)->text, name)) return db_spelling(db, node_child(entry, 1)->text);
+    }
+    return NULL;
+}
+
+// Boards have no catalogue, so only the manifest can tie one to a device: it is the device of some variant with that
+// board, or of none. NULL if nothing speaks against the pair.
+static const char *other_device(Db *db, const char *board, const char *device) {
+    const char *other = NULL;
+    FOR_EACH (variant, *toml_get(&manifest_current(db)->root, "variant")) {
+        const TomlValue *declared = toml_get(variant, "device");
+        if (!toml_is(toml_get(variant, "board"), board) || !toml_exists(declared)) continue;
+        if (toml_is(declared, device)) return NULL;
+        other = declared->text.bytes;
+    }
+    return other;
+}
+
+static bool selectors_agree(Selector selector, const Node *attribute) {
+    Db *db = selector.db;
+    const char *arch = selector_value(db, attribute, "arch");
+    const char *cpu = selector_value(db, attribute, "cpu");
+    if (arch && cpu && platform_knows_arch(arch) && !platform_has_cpu(arch, cpu)) {
+        return refuse(selector, attribute, "no plan can match: `%s` is not a processor of `%s`", cpu, arch);
+    }
+    const char *board = selector_value(db, attribute, "board");
+    const char *device = selector_value(db, attribute, "device");
+    const char *other = board && device && plan_current(db)->in_project ? other_device(db, board, device) : NULL;
+    if (!other) return true;
+    return refuse(selector, attribute, "no plan can match: the board `%s` has the device `%s`", board, other);
+}
+
+static bool parameter_holds(Selector selector, const Node *node) {
+    Db *db = selector.db;
+    const Node *name = node_child(node, 1);
+    const PlanParameter *parameter = plan_parameter(db, name->text);
+    if (parameter->kind == PARAMETER_BOOLEAN) return symbol_is(parameter->text, "true");
+    if (parameter->kind == PARAMETER_NONE) {
+        plan_report_unknown_parameter(db, item_site(db, selector.item, name), name->text);
+        return false;
+    }
+    return refuse(selector, node, "`@when` takes boolean parameters, and `%s` is not one", db_spelling(db, name->text));
+}
+
 static bool target_holds(Selector selector, const Node *attribute) {
     if (node_count(attribute) == 1) return refuse(selector, attribute, "`@target` needs at least one selector");
-    bool holds = true;
+    bool holds = selectors_agree(selector, attribute);
     FOR_CHILDREN (entry, attribute, 1) {
         holds &= selector_matches(selector, entry);
         for (const Node *earlier = node_child(attribute, 1); earlier < entry; earlier++) {
@@ -141,8 +190,9 @@ static bool condition_holds(Selector selector, const Node *node) {
     if (spelling && strcmp(spelling, "Compiler.target().BitPreciseIntegers") == 0) {
         return plan_current(selector.db)->bit_precise_integers;
     }
-    if (spelling && node->kind == NODE_MEMBER && symbol_is(node_child(node, 0)->text, "config")) {
-        return refuse(selector, node, "this plan has no parameter `%s`", spell(selector.db, node_child(node, 1)));
+    if (spelling && node->kind == NODE_MEMBER && node_child(node, 1)->kind == NODE_NAME &&
+        symbol_is(node_child(node, 0)->text, "config")) {
+        return parameter_holds(selector, node);
     }
     refuse(selector, node, "`@when` cannot use this, as it is decided before any declaration exists");
     report_help(selector.db, "it takes boolean parameters, `Compiler.safety_mode()` and fields of `Compiler.target()`, "

@@ -2,6 +2,7 @@
 
 #include "queries/declarations/declarations.h"
 #include "queries/plan/plan.h"
+#include "queries/plan/policies.h"
 #include "queries/types/body.h"
 
 void findings_fingerprint(Fingerprint *sum, const Findings *findings) {
@@ -102,6 +103,8 @@ Findings compute_module_findings(Db *db, ModuleId key) {
     Gathering gathering = {.db = db};
     gather_query(&gathering, module_files_ref(db, key));
     gather_query(&gathering, module_declarations_ref(db, key));
+    if (plan_current(db)->in_project && !file_in_library(db, module_location(key)))
+        gather_query(&gathering, module_is_well_placed_ref(db, key));
     const FileList *files = module_files(db, key);
     FOR_EACH (file, *files) gather_findings(&gathering, file_findings(db, *file));
     return keep_findings(&gathering);

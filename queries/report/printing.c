@@ -31,7 +31,10 @@ void printing_remark(Printing *printing, Remarks *remarks, RemarkKind kind, Site
 }
 
 void printing_add(Printing *printing, DiagnosticCode code, Place place, Text message, const Remarks *remarks) {
-    Diagnostic diagnostic = {code, text_copy(printing->arena, message), place, {remarks->items, remarks->count}};
+    Diagnostic diagnostic = {.code = code,
+                             .message = text_copy(printing->arena, message),
+                             .place = place,
+                             .remarks = {remarks->items, remarks->count}};
     ARRAY_PUSH(printing->arena, printing->diagnostics, diagnostic);
 }
 

@@ -63,6 +63,15 @@ static bool internal_is_open(Db *db, FileId importer, ModuleId module) {
     return true;
 }
 
+static bool is_under_tests(Text path) {
+    return text_equal(take_component(&path), TEXT("tests"));
+}
+
+static bool is_test_code(Db *db, FileId file) {
+    Text path = db_text(db, file_of(db, file)->path);
+    return is_under_tests(path) || text_ends_with(path, TEXT("_test.sec"));
+}
+
 static void report_unresolved(Db *db, Site site, Text path) {
     Nearest nearest = {.wanted = path};
     find_module(db, ORIGIN_LIBRARY, path, &nearest);
@@ -92,6 +101,9 @@ static ModuleId resolve_import(Db *db, FileId file, Site site, Text path) {
         report_unresolved(db, site, path);
     } else if (SAME(module, module_of_file(db, file))) {
         report(db, DIAG_INVALID_IMPORT, site, "a module cannot import itself");
+    } else if (own.hash && plan_current(db)->in_project && is_under_tests(path) && !is_test_code(db, file)) {
+        report(db, DIAG_INVALID_IMPORT, site, "`%.*s` is test code, which production code cannot import",
+               TEXT_ARG(path));
     } else if (!internal_is_open(db, file, module)) {
         report(db, DIAG_INVALID_IMPORT, site, "`%.*s` is internal to the directory that holds `internal`",
                TEXT_ARG(path));

@@ -14,10 +14,11 @@ ModuleId module_core(Db *db) {
 
 ModuleId module_of_file(Db *db, FileId file) {
     if (SAME(file, plan_current(db)->entry) || file_of(db, file)->origin == ORIGIN_EXPRESSION) return module_entry(db);
-    // The test files beside a lone entry file join it.
+    // The test files beside a lone entry file join it, as do the others that were named with it.
     const Plan *plan = plan_current(db);
     FileId directory = file_directory(db, file);
-    bool joins = plan->testing && !plan->entry_is_directory && SAME(directory, file_directory(db, plan->entry));
+    bool joins = (plan->testing || plan->companions.hash) && !plan->entry_is_directory &&
+                 SAME(directory, file_directory(db, plan->entry));
     return joins ? module_entry(db) : (ModuleId){directory.hash};
 }
 
@@ -31,17 +32,23 @@ const char *module_spelling(Db *db, ModuleId module) {
     return declarations->count ? item_spelling(db, declarations->items[0]) : "main";
 }
 
+static bool is_companion(Db *db, Text name) {
+    return strstr(db_spelling(db, plan_current(db)->companions), db_format(db, "/%s/", name.bytes));
+}
+
 FileList compute_module_files(Db *db, ModuleId key) {
     const Plan *plan = plan_current(db);
     FileId location = module_location(key);
     Array(FileId) files = {0};
     bool is_lone = SAME(location, plan->entry) && !plan->entry_is_directory;
     if (is_lone) PUSH(db, &files, location);
-    if (!is_lone || plan->testing) {
+    if (!is_lone || plan->testing || plan->companions.hash) {
         FileId directory = is_lone ? file_directory(db, location) : location;
         FOR_EACH (entry, directory_listing(db, directory)->entries) {
             Text name = db_text(db, entry->name);
-            if (entry->is_directory || (text_ends_with(name, TEXT("_test.sec")) ? !plan->testing : is_lone)) continue;
+            if (entry->is_directory ||
+                (text_ends_with(name, TEXT("_test.sec")) ? !plan->testing : is_lone && !is_companion(db, name)))
+                continue;
             FileId file = file_in_directory(db, directory, name);
             if (!SAME(file, location)) PUSH(db, &files, file);
         }

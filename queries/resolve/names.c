@@ -1,11 +1,14 @@
 // What a name means at file level, and who may use it.
 #include "queries/resolve/names.h"
 
+#include "queries/plan/plan.h"
 #include "queries/testing/testing.h"
 
 // The file whose imports apply. An expression given to `eval` has those of the entry file, or of the file with `main`.
 static FileId importing_file(Db *db, FileId file) {
     if (file_of(db, file)->origin != ORIGIN_EXPRESSION) return file;
+    FileId named = *plan_named_file(db, 0);
+    if (named.hash) return named;
     const ItemList *entry =
         module_lookup(db, (NameKey){.module = module_entry(db), .name = db_symbol(db, TEXT("main"))});
     if (entry->count) return item_of(db, entry->items[0])->file;

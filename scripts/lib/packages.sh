@@ -6,7 +6,8 @@ install_packages() {
     local -A packages_for=(
         [build]="clang-22 lld-22 cmake ninja-build pkg-config libclang-rt-22-dev
                  llvm-22-dev libmlir-22-dev mlir-22-tools libzstd-dev zlib1g-dev
-                 libuv1-dev libxxhash-dev libjansson-dev libutf8proc-dev libgmp-dev libpopt-dev libcriterion-dev"
+                 libuv1-dev libxxhash-dev libjansson-dev libutf8proc-dev libgmp-dev libpopt-dev libcriterion-dev
+                 libtomlplusplus-dev"
         [test]="python3 gdb qemu-user time"
         [lint]="git clang-format-22 clang-tidy-22 shellcheck flake8 mypy"
     )

@@ -60,15 +60,6 @@ Test(errors, a_pipe_or_a_huge_file_is_not_read) {
     expect_error("check huge", 1, "main.sec");
 }
 
-Test(errors, a_project_is_an_implementation_gap) {
-    write_file("project/.sec/sec.toml", "");
-    write_file("project/app/main.sec", program_returning("0"));
-    expect_error("check project/app/main.sec", 4, "compiler.implementation-gap");
-    cr_assert_eq(chdir("project"), 0);
-    expect("build", 4, "`.sec/sec.toml`");
-    expect("build tool", 4, "`.sec/sec.toml`");
-}
-
 Test(errors, statistics_are_written_for_a_failed_request) {
     write_file("bad.sec", program_returning("true"));
     cr_assert_gt(count_of("check bad.sec", 3, "bodies_checked"), 0);

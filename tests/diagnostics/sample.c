@@ -31,7 +31,9 @@ Place sample_place(const char *path, const char *marked) {
 
 Diagnostics sample_diagnostic(Place place, const Remark *remarks, size_t remark_count) {
     Diagnostics diagnostics = {0};
-    ARRAY_PUSH(&arena, &diagnostics, (Diagnostic){DIAG_SYNTAX, TEXT("wrong"), place, {remarks, remark_count}});
+    ARRAY_PUSH(&arena, &diagnostics,
+               (Diagnostic){
+                   .code = DIAG_SYNTAX, .message = TEXT("wrong"), .place = place, .remarks = {remarks, remark_count}});
     return diagnostics;
 }
 

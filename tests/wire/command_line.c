@@ -25,11 +25,10 @@ static CommandLine parse(const char *spaced) {
     return line;
 }
 
-Test(command_line, has_the_defaults_of_the_language) {
-    CommandLine line = parse("check a.sec");
-    cr_assert(line.command == COMMAND_CHECK && line.platform == platform_host() && line.profile == PROFILE_DEBUG);
-    cr_assert(line.cte_steps == 500000000 && line.cte_depth == 10000);
-    cr_assert(line.cte_memory == 512 << 20 && line.cte_value_size == 64 << 20 && !line.unchecked);
+Test(command_line, leaves_open_what_a_manifest_may_say) {
+    CommandLine line = parse("check a.sec --cte-depth 0");
+    cr_assert(line.command == COMMAND_CHECK && line.platform == platform_host() && !line.profile);
+    cr_assert(line.given[OPTION_CTE_DEPTH] && !line.given[OPTION_CTE_STEPS] && !line.given[OPTION_TARGET]);
 }
 
 Test(command_line, options_stand_anywhere_and_in_either_form) {
@@ -42,11 +41,10 @@ Test(command_line, options_stand_anywhere_and_in_either_form) {
     cr_assert_str_eq(parse("emit-ir -o - a.sec").output, "-");
 }
 
-Test(command_line, a_profile_picks_the_safety_unless_it_is_given) {
-    cr_assert(parse("check a --profile ReleaseFast").unchecked);
-    cr_assert_not(parse("check a --safety checked --profile release-fast").unchecked);
-    CommandLine line = parse("check a --profile release");
-    cr_assert(line.profile == PROFILE_RELEASE_SAFE && !line.unchecked);
+Test(command_line, parameters_and_the_inputs_of_check_add_up) {
+    CommandLine line = parse("check a.sec --param x=1 b.sec --param=y=2");
+    cr_assert(line.inputs.count == 2 && line.parameters.count == 2);
+    cr_assert_str_eq(line.parameters.items[1], "y=2");
 }
 
 Test(command_line, an_expression_may_start_with_a_minus) {
@@ -78,7 +76,7 @@ Test(command_line, help_lists_only_the_options_that_a_command_takes) {
     help_print(&build, COMMAND_BUILD);
     help_print(&status, COMMAND_STATUS);
     cr_assert(strstr(build.bytes, "-o, --output PATH") && !strstr(build.bytes, "--json"));
-    cr_assert(!strstr(build.bytes, "--variant") && strstr(status.bytes, "--json") && !strstr(status.bytes, "--target"));
+    cr_assert(!strstr(build.bytes, "--minimal") && strstr(status.bytes, "--json") && !strstr(status.bytes, "--target"));
 }
 
 Test(command_line, each_mistake_gets_one_diagnostic_that_names_it) {
@@ -104,10 +102,8 @@ Test(command_line, each_mistake_gets_one_diagnostic_that_names_it) {
         {"build a.sec -o lib/b.sec", 1, "source file"},
         {"build a.sec -o -", 1, "standard output"},
         {"check a.sec --stats-file a.sec", 1, "source file"},
-        {"eval a.sec", 1, "an input and an expression"},
+        {"eval", 1, "an input and an expression"},
         {"stop now", 1, "unexpected argument `now`"},
-        {"test --list", 4, "`secc test` is not implemented"},
-        {"check a.sec --param x=1", 4, "`--param` is not implemented"},
         {"--persistent_worker", 4, "not implemented"},
         {"build a.sec --target macos-arm64", 4, "`macos-arm64` is not implemented"},
     };

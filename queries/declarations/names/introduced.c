@@ -1,6 +1,8 @@
 // The names that one declaration introduces: its own, and those of its type parameters, parameters and parts.
 #include "queries/declarations/names/confusables.h"
 #include "queries/declarations/rules.h"
+#include "queries/plan/plan.h"
+#include "queries/plan/policies.h"
 
 #include <utf8proc.h>
 
@@ -137,19 +139,34 @@ void rule_names(const Declaration *declaration) {
         check_list(declaration, declaration_part(declaration, 0), true);
 }
 
+static void report_root_name(Db *db, Site site, const char *declared) {
+    Text name = project_root_module_name(db);
+    report(db, DIAG_MODULE_NAME, site, "the module in the project's root cannot be called `%s`", declared);
+    if (name.size) report_note(db, "it is `main` for a program, and `%s` for a library", name.bytes);
+    report_help(db, "`module = \"%s\"` under `[project]` in the manifest gives a library there this name", declared);
+}
+
 void rule_module_line(const Declaration *declaration) {
     Db *db = declaration->db;
     ModuleId module = module_of_item(db, declaration->id);
     const char *declared = db_spelling(db, declaration->item->name);
     Site site = site_of_item(declaration->id);
-    if (!SAME(module, module_entry(db))) {
-        Text directory = file_name(db, module_location(module));
-        if (text_equal(directory, text_of(declared))) return;
+    bool in_project = plan_current(db)->in_project && !item_in_library(db, declaration->id);
+    Text directory = file_name(db, module_location(module));
+    bool is_free =
+        text_equal(directory, text_of(declared)) ||
+        (in_project ? project_allows_module_name(db, module, text_of(declared)) : SAME(module, module_entry(db)));
+    if (!is_free && !directory.size) {
+        report_root_name(db, site, declared);
+        return;
+    }
+    if (!is_free) {
         report(db, DIAG_MODULE_NAME, site, "the module `%s` is in a directory called `%.*s`", declared,
                TEXT_ARG(directory));
         report_help(db, "a module has the name of its directory; rename one of them");
         return;
     }
+    if (!in_project && !SAME(module, module_entry(db))) return;
     const ItemList *lines = module_lookup(db, (NameKey){.module = module});
     const Item *first = lines->count ? item_of(db, lines->items[0]) : declaration->item;
     if (!first->name.hash || SAME(first->name, declaration->item->name)) return;

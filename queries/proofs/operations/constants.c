@@ -54,6 +54,7 @@ static Grade grade_of(Prover *prover, const Expr *expr) {
     Db *db = prover->db;
     uint64_t length = 0;
     if (expr_is_generic(db, expr)) return GRADE_RUN_TIME;
+    if (expr->flags & EXPR_CONFIGURED) return GRADE_KNOWN;
     switch (expr->kind) {
     case EXPR_NOTHING:
     case EXPR_STRING: return GRADE_LITERAL;

@@ -147,6 +147,8 @@ static inline bool meaning_failed(Meaning meaning) {
 Meaning means_type(Checker *checker, const Node *at, TypeId type);
 Meaning name_meaning(Checker *checker, const Node *name, bool wants_type);
 // Whether the name could mean a type here, whatever member has it too.
+// Whether a local, a member, the module or an import has the name.
+bool name_is_declared(Checker *checker, const Node *name);
 bool name_is_type(Checker *checker, const Node *name);
 Meaning module_member_meaning(Checker *checker, ModuleId module, const Node *name);
 Meaning item_meaning(Checker *checker, const Node *at, Member member);
@@ -206,6 +208,7 @@ typedef enum {
     LITERAL_CONSTRUCTED, // `None`, `null`, `Ok(..)`, `Err(..)`, `fill(..)`, and `Some(..)` or `[..]` of literals
 } LiteralClass;
 
+LiteralClass parameter_class(Checker *checker, const Node *node);
 LiteralClass literal_class(Checker *checker, const Node *node);
 bool literal_suits(Checker *checker, const Node *node, TypeId type);
 // Its type without context; none if it has none.
@@ -218,6 +221,11 @@ TypeId literal_type(Checker *checker, const Node *node, TypeId hint);
 Symbol builtin_named(Checker *checker, const Node *node);
 
 // constants.c. `type` is not named.
+// A number that is not in the source, spelled like a literal of `kind` after any `-`.
+Draft *check_spelled_number(Checker *checker, const Node *at, NodeKind kind, Text spelling, TypeId type);
+// Whether the node is `config.name`, whether or not the plan has such a parameter.
+bool names_parameter(Checker *checker, const Node *node);
+Draft *check_parameter(Checker *checker, const Node *node, TypeId type);
 Draft *check_constant(Checker *checker, const Node *node, TypeId type);
 Draft *decimal_constant(Checker *checker, const Node *at, TypeId type, Integer coefficient, int64_t scale);
 

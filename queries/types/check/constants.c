@@ -125,16 +125,26 @@ static Draft *decimal_literal(Checker *checker, Number number, TypeId type) {
     return does_not_fit(checker, number, type, "no coefficient and scale hold it exactly");
 }
 
-static Draft *number_constant(Checker *checker, const Node *node, TypeId type) {
-    Number number = {.at = node, .negated = node->kind == NODE_UNARY};
-    number.literal = number.negated ? node_child(node, 0) : node;
-    number.spelling = db_text(checker->db, number.literal->text);
+static Draft *typed_number(Checker *checker, Number number, TypeId type) {
     NumberClass class = type_number_class(checker->db, type);
     if (class == NUMBER_FLOAT) return float_constant(checker, number, type);
     bool is_generic_integer = type_kind(checker->db, type) == TYPE_PARAMETER && number.literal->kind == NODE_INTEGER;
     if (class == NUMBER_DECIMAL && !is_generic_integer) return decimal_literal(checker, number, type);
     if (number.literal->kind == NODE_INTEGER) return integer_constant(checker, number, type);
     return does_not_fit(checker, number, type, "a fraction never becomes an integer");
+}
+
+static Draft *number_constant(Checker *checker, const Node *node, TypeId type) {
+    Number number = {.at = node, .negated = node->kind == NODE_UNARY};
+    number.literal = number.negated ? node_child(node, 0) : node;
+    number.spelling = db_text(checker->db, number.literal->text);
+    return typed_number(checker, number, type);
+}
+
+Draft *check_spelled_number(Checker *checker, const Node *at, NodeKind kind, Text spelling, TypeId type) {
+    bool negated = text_starts_with(spelling, TEXT("-"));
+    Node literal = {.kind = kind};
+    return typed_number(checker, (Number){at, &literal, text_of(spelling.bytes + negated), negated}, type);
 }
 
 static Draft *unflagged_constant(Checker *checker, const Node *node, TypeId type) {

@@ -47,6 +47,7 @@ static Draft *check_plain(Checker *checker, const Node *node, TypeId hint) {
     case NODE_STRING:
     case NODE_TRUE:
     case NODE_FALSE: return check_constant(checker, node, hint);
+    case NODE_MEMBER: return check_parameter(checker, node, hint);
     case NODE_NULL: return check_null(checker, node, hint);
     case NODE_INTERPOLATION: return check_interpolation(checker, node);
     case NODE_ARRAY: return check_array(checker, node, hint);
@@ -87,7 +88,9 @@ static Draft *check_shaped(Checker *checker, const Node *node, TypeId hint) {
 Meaning check_meaning(Checker *checker, const Node *node, TypeId hint, bool wants_type) {
     switch (node->kind) {
     case NODE_NAME: return name_meaning(checker, node, wants_type);
-    case NODE_MEMBER: return check_member(checker, node, wants_type, NULL);
+    case NODE_MEMBER:
+        if (names_parameter(checker, node)) break;
+        return check_member(checker, node, wants_type, NULL);
     case NODE_INDEX: return index_meaning(checker, node, wants_type);
     case NODE_FUNCTION_TYPE:
     case NODE_BITS:

@@ -64,6 +64,7 @@ LiteralClass literal_class(Checker *checker, const Node *node) {
     case NODE_NULL: return LITERAL_CONSTRUCTED;
     case NODE_NAME:
         return symbol_is(node->text, "None") && builtin_named(checker, node).hash ? LITERAL_CONSTRUCTED : LITERAL_NONE;
+    case NODE_MEMBER: return parameter_class(checker, node);
     case NODE_CALL: return call_class(checker, node);
     case NODE_BINARY: return operator_class(checker, node);
     case NODE_UNARY: {

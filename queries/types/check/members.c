@@ -1,4 +1,5 @@
 // `subject.Name`, for modules, types and values; bare member names; and properties.
+#include "queries/plan/plan.h"
 #include "queries/types/check/checker.h"
 
 Draft *through_references(Checker *checker, Draft *operand) {
@@ -178,6 +179,11 @@ Meaning value_member(Checker *checker, const Node *at, Draft *subject, const Nod
     return report_no_member(checker, place->type, name, false);
 }
 
+static bool needs_target(Db *db, ItemId member) {
+    return !plan_current(db)->target.hash && item_in_library(db, member) &&
+           symbol_is(item_of(db, member)->path, "BuildInfo.Current");
+}
+
 Meaning type_member(Checker *checker, const Node *at, TypeId type, const Node *name, PropertyUse *assigned) {
     Db *db = checker->db;
     TypeKind kind = type_kind(db, type);
@@ -192,6 +198,12 @@ Meaning type_member(Checker *checker, const Node *at, TypeId type, const Node *n
     Draft *built_in = is_users ? NULL : builtin_type_member(checker, at, type, name->text);
     if (built_in) return means_value(built_in);
     if (!members.count) return report_no_member(checker, type, name, true);
+    if (needs_target(db, members.items[0].item)) {
+        Draft *failed =
+            check_error(checker, at, DIAG_NO_BUILD_INFO, "`BuildInfo.Current` needs a target and a variant");
+        report_help(db, "compile this as part of a target of a project's manifest");
+        return means_value(failed);
+    }
     if (kind == TYPE_INTERFACE && !item_is_type(db, members.items[0].item)) {
         return means_value(check_error(checker, at, DIAG_INVALID_CALL,
                                        "a static requirement is reached through a type that meets it, not through `%s`",
@@ -230,6 +242,9 @@ Meaning check_member(Checker *checker, const Node *node, bool wants_type, Proper
     const Node *written = node_child(node, 0);
     const Node *name = node_child(node, 1);
     if (name->kind != NODE_NAME) return means_value(check_failed(checker, node));
+    if (assigned && names_parameter(checker, node))
+        return means_value(
+            check_error(checker, node, DIAG_INVALID_ASSIGNMENT, "a parameter is a constant of the plan"));
     if (written->kind == NODE_WITH_UNIT && !node_present(node_child(written, 0)) && !symbol_is(name->text, "SizeOf"))
         return unit_member(checker, node);
     bool is_type_form =

@@ -1,4 +1,5 @@
 // What a bare name means: locals, generic parameters, the owning type's members, the module, imports, then core.
+#include "queries/plan/policies.h"
 #include "queries/types/check/checker.h"
 
 Meaning means_type(Checker *checker, const Node *at, TypeId type) {
@@ -116,6 +117,8 @@ Meaning module_member_meaning(Checker *checker, ModuleId module, const Node *nam
     Db *db = checker->db;
     const ItemList *items = module_lookup(db, (NameKey){.module = module, .name = name->text});
     if (items->count) return items_meaning(checker, name, *items);
+    if (plan_report_inactive(db, node_site(checker, name), module, name->text))
+        return means_value(check_failed(checker, name));
     Nearest nearest = {.wanted = db_text(db, name->text)};
     names_offer(db, module, (Symbol){0}, checker->item, &nearest);
     Draft *failed = check_error(checker, name, DIAG_UNKNOWN_NAME, "the module `%s` has no `%s`",
@@ -173,15 +176,19 @@ static bool is_builtin_word(Symbol word) {
            symbol_is(word, "len") || symbol_is(word, "fill");
 }
 
-Symbol builtin_named(Checker *checker, const Node *node) {
-    if (node->kind != NODE_NAME || !is_builtin_word(node->text)) return (Symbol){0};
+bool name_is_declared(Checker *checker, const Node *name) {
     for (const Checker *owner = checker; owner; owner = owner->outer) {
-        if (bindings_find(owner, node->text)) return (Symbol){0};
+        if (bindings_find(owner, name->text)) return true;
     }
     // Inside the library's own `Result`, `Ok` is still the constructor and not the method.
-    if (!checker->in_library && is_bare_member(checker, node)) return (Symbol){0};
-    const FileName *found = look_up(checker, node);
-    return found->items.count || found->import.item.hash ? (Symbol){0} : node->text;
+    if (!checker->in_library && is_bare_member(checker, name)) return true;
+    const FileName *found = look_up(checker, name);
+    return found->items.count || found->import.item.hash;
+}
+
+Symbol builtin_named(Checker *checker, const Node *node) {
+    bool is_built_in = node->kind == NODE_NAME && is_builtin_word(node->text) && !name_is_declared(checker, node);
+    return is_built_in ? node->text : (Symbol){0};
 }
 
 static Meaning report_unknown(Checker *checker, const Node *name, bool wants_type) {
@@ -192,12 +199,14 @@ static Meaning report_unknown(Checker *checker, const Node *name, bool wants_typ
                                           "Shape",          "Strides",
                                           "TensorLayout",   "Axes",
                                           "AxisList",       "ShapedStorageRequest",
-                                          "BuildInfo",      "tensor_view"};
+                                          "tensor_view"};
     Db *db = checker->db;
     for (size_t i = 0; i < COUNT_OF(MISSING); i++) {
         if (symbol_is(name->text, MISSING[i]))
             return means_value(check_gap(checker, name, db_format(db, "the core type `%s`", MISSING[i])));
     }
+    if (plan_report_inactive(db, node_site(checker, name), module_of_item(db, checker->item), name->text))
+        return means_value(check_failed(checker, name));
     Nearest nearest = {.wanted = db_text(db, name->text)};
     for (const Checker *owner = checker; owner && !wants_type; owner = owner->outer) {
         FOR_EACH (binding, owner->bindings) nearest_offer(&nearest, db_text(db, binding->name));
