@@ -4,6 +4,7 @@
 #include "queries/ownership/flow/availability.h"
 #include "queries/ownership/flow/screen.h"
 #include "queries/ownership/places/rules.h"
+#include "queries/ownership/summaries/vacancies.h"
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
@@ -41,8 +42,10 @@ bool compute_definition_ownership(Db *db, InstanceId definition) {
         mutability_check(&view, expr);
         transfer_check(&view, expr);
         promises_check(&view, expr);
+        vacancies_check_call(&view, expr);
     }
     packs_check(&view);
+    vacancies_check_definition(&view, definition);
     bool is_static = body.requirement == REQUIRED_STATIC || body.requirement == REQUIRED_MUTABLE_STATIC;
     if (is_static && type_holding(db, body.result) & HOLDS_EXCLUSIVE)
         report_adopt(db, module_static_loans_ref(db, module_of_item(db, body.item)));
@@ -84,12 +87,23 @@ static void check_instance_bounds(const BodyView *view, const Expr *use, Instanc
     }
 }
 
+static void check_instance_dispatch(const BodyView *view, const Expr *call, InstanceId instance) {
+    Db *db = view->db;
+    const Instance *callee = instance_of(db, called_function(db, call));
+    if (callee->kind != INSTANCE_ITEM || !(item_signature(db, callee->item)->flags & SIGNATURE_REQUIREMENT)) return;
+    InstanceId concrete = instance_substitute(db, call->instance, instance_arguments(db, instance));
+    if (!concrete.hash || type_kind(db, instance_arguments(db, concrete).items[callee->count - 1]) == TYPE_INTERFACE)
+        return;
+    vacancies_check_indirect(view, call, requirement_implementation(db, concrete), "an interface");
+}
+
 bool compute_instance_ownership(Db *db, InstanceId instance) {
     Body body = body_of(db, instance);
     BodyView view = body_view(db, &body);
     FOR_EACH (expr, body.nodes) {
         check_instance_copy(&view, expr, instance);
         if (expr->kind == EXPR_CALL || expr->kind == EXPR_FUNCTION) check_instance_bounds(&view, expr, instance);
+        if (expr->kind == EXPR_CALL) check_instance_dispatch(&view, expr, instance);
     }
     return body_is_valid(&body);
 }

@@ -6,6 +6,7 @@
 #include "queries/ownership/places/holding.h"
 #include "queries/ownership/summaries/links.h"
 #include "queries/ownership/summaries/summary.h"
+#include "queries/ownership/summaries/vacancies.h"
 
 DECLARE_QUERY(definition_ownership, InstanceId, bool);
 DECLARE_QUERY(instance_ownership, InstanceId, bool);

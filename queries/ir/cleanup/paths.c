@@ -138,6 +138,46 @@ void path_own_self(Translator *t) {
     if (t->paths.count) path_set_owned(t, step(t, 0, ROOT_OF_SELF, (TypeId){0}, false));
 }
 
+static PathId descend(Translator *t, PathId path, const Vacancy *vacancy, TypeId *type, IrReg *address) {
+    for (size_t level = 0; level < vacancy->depth; level++) {
+        TypeId whole = type_underlying(t->db, *type);
+        *type = type_part(t->db, whole, vacancy->fields[level]);
+        if (address) *address = build_field(t->b, whole, *address, vacancy->fields[level]);
+        path = step(t, path, vacancy->fields[level], *type, true);
+    }
+    return path;
+}
+
+// The callee's body is consulted only where its answer can change the code.
+static OperandArray vacated_paths(Translator *t, const Expr *call) {
+    OperandArray paths = {0};
+    const Expr *receiver = t->in_library ? NULL : call_receiver_place(call);
+    if (!receiver || !matters(t, type_of_expr(t, receiver))) return paths;
+    Vacancies vacancies = function_vacancies(t->db, called_function(t->db, call));
+    PathId root = vacancies.count ? path_make(t, receiver) : 0;
+    for (size_t i = 0; root && i < vacancies.count; i++) {
+        TypeId type = type_of_expr(t, receiver);
+        PathId path = descend(t, root, &vacancies.items[i], &type, NULL);
+        PUSH(t->db, &paths, path);
+    }
+    return paths;
+}
+
+bool path_track_vacancies(Translator *t, const Expr *call) {
+    OperandArray paths = vacated_paths(t, call);
+    FOR_EACH (path, paths) add_flag(t, *path);
+    return paths.count > 0;
+}
+
+void path_set_vacated(Translator *t, const Expr *call) {
+    OperandArray paths = vacated_paths(t, call);
+    FOR_EACH (path, paths) path_set_moved(t, *path);
+}
+
+PathId path_of_own_vacancy(Translator *t, const Vacancy *vacancy, TypeId *type, IrReg *address) {
+    return descend(t, step(t, 0, ROOT_OF_SELF, *type, true), vacancy, type, address);
+}
+
 static IrReg all_set(Translator *t, PathId path, OperandArray flags) {
     for (PathId above = path ? path_at(t, path)->parent : 0; above; above = path_at(t, above)->parent) {
         if (path_flag(t, above)) PUSH(t->db, &flags, path_flag(t, above));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "queries/ir/tree/translator.h"
+#include "queries/ownership/summaries/vacancies.h"
 
 struct Path {
     TypeId type;
@@ -32,6 +33,11 @@ void path_set_moved(Translator *t, PathId path);
 void path_set_unset(Translator *t, PathId path);
 // The fields of `self` are all there when a method starts.
 void path_own_self(Translator *t);
+// Gives flags to the fields that a call of a method leaves moved out of its receiver. False if there are none.
+bool path_track_vacancies(Translator *t, const Expr *call);
+void path_set_vacated(Translator *t, const Expr *call);
+// The path of a field of `self`. `type` and `address` come in as those of `self`, and go out as the field's.
+PathId path_of_own_vacancy(Translator *t, const Vacancy *vacancy, TypeId *type, IrReg *address);
 // Whether nothing that contains it has been moved.
 IrReg path_is_enclosed(Translator *t, PathId path);
 IrReg path_is_available(Translator *t, PathId path);

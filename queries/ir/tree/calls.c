@@ -111,6 +111,7 @@ IrReg translate_call(Translator *t, const Expr *call, IrReg into) {
     } else {
         value = object_call(b, function, expansion.result, into, arguments);
     }
+    path_set_vacated(t, call);
     if (function.hash && !is_intrinsic) ending_poll(t, function);
     if (!collection.hash) return value;
     build_place(b, no_room.label);

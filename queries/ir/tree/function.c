@@ -70,6 +70,18 @@ static void bind_captures(Translator *t, const Expr *lambda, IrReg environment) 
     }
 }
 
+// The caller counts these fields as moved, so the method ends those that it has not moved after all.
+static void own_vacancies(Translator *t, TypeId reference, IrReg self) {
+    if (!t->paths.count) return;
+    Vacancies vacancies = function_vacancies(t->db, t->instance);
+    FOR_EACH (vacancy, vacancies) {
+        TypeId type = type_argument(t->db, reference, 0);
+        IrReg address = self;
+        PathId path = path_of_own_vacancy(t, vacancy, &type, &address);
+        cleanup_own(t, ENTRY_VALUE, type, address, path);
+    }
+}
+
 static void translate_root(Translator *t, const Expr *root) {
     if (root->kind != EXPR_BLOCK || root->type.hash > TYPE_NEVER) {
         t->takes_snapshots = noted(t, root, NOTE_ASSIGNS) || root->kind == EXPR_BLOCK;
@@ -104,6 +116,7 @@ static void translate_outline(Translator *t, const Outline *outline) {
     ending_prepare(t);
     if (t->has_roaming_defer) roaming_open(t);
     path_own_self(t);
+    if (outline->parameters.count) own_vacancies(t, type_of_local(t, outline->parameters.items[0]), parameters[0]);
     if (has_captures) bind_captures(t, outline->lambda, environment);
     for (size_t i = 0; i < outline->parameters.count; i++) {
         variable_bind(t, outline->parameters.items[i], parameters[i], 0);

@@ -3,6 +3,7 @@
 #include "queries/ownership/flow/graph.h"
 #include "queries/ownership/places/holding.h"
 #include "queries/ownership/summaries/summary.h"
+#include "queries/ownership/summaries/vacancies.h"
 #include "queries/plan/plan.h"
 #include "queries/report/report.h"
 #include "queries/types/signature.h"
@@ -28,6 +29,7 @@ static const Parameter *kept_parameter(Db *db, InstanceId function) {
 
 static void check_indirect_use(const BodyView *view, const Expr *use, InstanceId function, const char *how) {
     Db *db = view->db;
+    vacancies_check_indirect(view, use, function, how);
     const Parameter *kept = function.hash ? kept_parameter(db, function) : NULL;
     if (!kept) return;
     report(db, DIAG_REFERENCE_ESCAPES, body_site(view->body, use), "`%s` cannot be called through %s",
@@ -35,13 +37,6 @@ static void check_indirect_use(const BodyView *view, const Expr *use, InstanceId
     report_related(db, (Site){instance_of(db, function)->item, kept->node}, "it keeps a reference from `%s`",
                    db_spelling(db, kept->name));
     report_note(db, "such a call lends its arguments for the call and its result only");
-}
-
-static bool takes_references(Db *db, ItemId function) {
-    FOR_EACH (parameter, item_signature(db, function)->parameters) {
-        if (type_holding(db, parameter->type) & HOLDS_REFERENCE) return true;
-    }
-    return false;
 }
 
 static void check_view(const BodyView *view, const Expr *expr) {
@@ -53,7 +48,7 @@ static void check_view(const BodyView *view, const Expr *expr) {
         FOR_EACH (argument, type_arguments(db, *interface)) PUSH(db, &arguments, *argument);
         PUSH(db, &arguments, concrete);
         FOR_EACH (member, *item_children(db, type_of(db, *interface)->item)) {
-            if (item_of(db, *member)->kind != ITEM_FUNCTION || !takes_references(db, *member)) continue;
+            if (item_of(db, *member)->kind != ITEM_FUNCTION) continue;
             InstanceId requirement = instance_of_item(db, *member, (TypeList){arguments.items, arguments.count});
             if (requirement.hash) check_indirect_use(view, expr, requirement_implementation(db, requirement), "a view");
         }

@@ -20,7 +20,8 @@ typedef struct {
     Liveness *liveness;
     Facts *state;
     bool reports;
-    Map reported; // nodes
+    Map reported;     // nodes
+    Indexes *missing; // if it is set, the places of `self` that an exit can lack go there, and nothing is reported
 } Availability;
 
 static bool is_absence(const Fact *fact) {
@@ -61,8 +62,9 @@ static void report_moved(Availability *self, const Event *use, const Fact *fact)
     bool is_partial = !place_contains(self->places, fact->cell, use->place);
     report(db, DIAG_UNAVAILABLE, site_of(self, use), "%s is used after %s %s %s", name,
            is_partial ? "part of it" : "it", fact->is_certain ? "was" : "may have been", verb);
-    report_related(db, site_of(self, fact->cause), "%s is %s here%s", graph_show(self->graph, fact->cause), verb,
-                   fact->cause >= use ? ", in an earlier pass of the loop" : "");
+    report_related(db, site_of(self, fact->cause), "%s%s is %s here%s",
+                   fact->cause->expr->kind == EXPR_CALL ? "a field of " : "", graph_show(self->graph, fact->cause),
+                   verb, fact->cause >= use ? ", in an earlier pass of the loop" : "");
     if (!fact->is_certain) report_help(db, "assign it again first, or test it with `is available`");
 }
 
@@ -199,15 +201,14 @@ static bool is_in_receiver(const Availability *self, const Fact *fact) {
 
 static void step_exit(Availability *self) {
     FOR_EACH (fact, *self->state) {
-        if (fact->kind == ABSENT_MOVED && is_in_receiver(self, fact) && may_report(self, fact->cause))
-            report_gap(self->db, site_of(self, fact->cause), "a method that returns with a field of `self` moved out");
+        if (fact->kind == ABSENT_MOVED && is_in_receiver(self, fact)) PUSH(self->db, self->missing, fact->cell);
     }
 }
 
 static bool step(void *context, Facts *state, const Event *event, bool is_settled) {
     Availability *self = context;
     self->state = state;
-    self->reports = is_settled && !(event->flags & EVENT_IN_CLEANUP);
+    self->reports = is_settled && !self->missing && !(event->flags & EVENT_IN_CLEANUP);
     switch ((EventKind)event->kind) {
     case EVENT_DECLARE: forget_inside(self, event->place, true); break;
     case EVENT_VACATE:
@@ -235,7 +236,9 @@ static bool step(void *context, Facts *state, const Event *event, bool is_settle
     case EVENT_END:
         if (event->flags & EVENT_IS_FINAL) FACTS_REMOVE(fact, state, fact->kind == NOTE_PINNED);
         break;
-    case EVENT_EXIT: step_exit(self); break;
+    case EVENT_EXIT:
+        if (is_settled && self->missing) step_exit(self);
+        break;
     case EVENT_ENTER:
     case EVENT_PASS:
     case EVENT_KEEP:
@@ -262,4 +265,12 @@ void availability_check(Graph *graph, Liveness *liveness) {
                "this statement can never run");
         report_note(self.db, "the answer to `is available` is known here, and excludes this branch");
     }
+}
+
+Indexes availability_missing_at_exit(Graph *graph, Liveness *liveness) {
+    Indexes missing = {0};
+    Availability self = {
+        .db = graph->view->db, .graph = graph, .places = &graph->places, .liveness = liveness, .missing = &missing};
+    solver_run(graph, (Analysis){&self, step, prune});
+    return missing;
 }

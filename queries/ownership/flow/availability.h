@@ -4,3 +4,5 @@
 #include "queries/ownership/flow/liveness.h"
 
 void availability_check(Graph *graph, Liveness *liveness);
+// The places in `self` that may have been moved from when the body returns.
+Indexes availability_missing_at_exit(Graph *graph, Liveness *liveness);

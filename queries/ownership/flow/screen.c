@@ -2,6 +2,7 @@
 
 #include "queries/ownership/places/holding.h"
 #include "queries/ownership/summaries/summary.h"
+#include "queries/ownership/summaries/vacancies.h"
 
 // How many nodes of one call's arguments are searched before giving up.
 enum { SEARCH_BUDGET = 256 };
@@ -30,7 +31,7 @@ static bool may_disturb(const BodyView *view, const Expr *expr, uint32_t local, 
 
 // Whether each borrow is plainly compatible with the other arguments.
 static bool is_quiet_call(const BodyView *view, const Expr *call) {
-    if (call_has_effects(view->db, call)) return false;
+    if (call_has_effects(view->db, call) || call_vacancies(view, call).count) return false;
     int budget = SEARCH_BUDGET;
     FOR_OPERANDS (argument, call, 0) {
         if (!is_borrow(argument)) continue;

@@ -3,6 +3,7 @@
 #include "queries/ownership/flow/builder.h"
 #include "queries/ownership/places/holding.h"
 #include "queries/ownership/summaries/receivers.h"
+#include "queries/ownership/summaries/vacancies.h"
 #include "queries/types/declared.h"
 
 enum { ENTRY_VALUE = 1 };
@@ -259,6 +260,16 @@ void flow_assume(Builder *builder, const Expr *expr, PlaceId place, Assumption a
     if (place) flow_emit(builder, (Event){.kind = EVENT_ASSUME, .place = place, .first = assumption, .expr = expr});
 }
 
+static void build_vacancies(Builder *builder, const Expr *call, Receiver receiver) {
+    Vacancies vacancies = call_vacancies(builder->view, call);
+    FOR_EACH (vacancy, vacancies) {
+        PlaceId place = receiver.place;
+        for (size_t level = 0; level < vacancy->depth; level++)
+            place = place_part(builder->places, place, vacancy->fields[level]);
+        emit_use(builder, EVENT_MOVE, call, receiver.subject, place, 0);
+    }
+}
+
 static void build_call(Builder *builder, const Expr *call, PlaceId into) {
     Indexes *arguments = &builder->graph->arguments;
     Receiver receiver = build_receiver(builder, call);
@@ -286,6 +297,7 @@ static void build_call(Builder *builder, const Expr *call, PlaceId into) {
         emit_borrow(builder, LOAN_EXCLUSIVE, receiver.expr, receiver.subject, receiver.place, holder);
     }
     flow_emit(builder, (Event){.kind = EVENT_CALL, .other = into, .first = first, .count = call->count, .expr = call});
+    if (receiver.is_exclusive) build_vacancies(builder, call, receiver);
 }
 
 static void build_assignment(Builder *builder, const Expr *expr) {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 BodyView body_view(Db *db, const Body *body) {
-    BodyView view = {db, body, NULL};
+    BodyView view = {.db = db, .body = body};
     FOR_EACH (expr, body->nodes) {
         if (expr->kind != EXPR_ALIAS && expr->kind != EXPR_FOR_EACH) continue;
         if (!view.binders) view.binders = ARENA_NEW(db_scratch(db), const Expr *, body->locals.count);

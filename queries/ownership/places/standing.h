@@ -4,11 +4,14 @@
 
 #include "queries/types/body.h"
 
+typedef struct VacancySearch VacancySearch;
+
 // A body, with what its aliases stand for.
 typedef struct {
     Db *db;
     const Body *body;
-    const Expr **binders; // for each LOCAL_ALIAS, its EXPR_ALIAS or EXPR_FOR_EACH; NULL if there are none
+    const Expr **binders;        // for each LOCAL_ALIAS, its EXPR_ALIAS or EXPR_FOR_EACH; NULL if there are none
+    const VacancySearch *search; // set only while the vacancies of its method are being found
 } BodyView;
 
 BodyView body_view(Db *db, const Body *body);

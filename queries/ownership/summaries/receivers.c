@@ -5,9 +5,7 @@
 #include "queries/ownership/places/standing.h"
 #include "queries/types/signature.h"
 
-static bool changes_self(const BodyView *view, const Expr *expr) {
-    const Expr *place = expr_changed_place(view, expr);
-    if (!place && expr_transfer(view, expr) == TRANSFER_MOVE) place = expr_child(expr, 0);
+static bool is_in_self(const BodyView *view, const Expr *place) {
     return place && place_standing(view, place).in_self;
 }
 
@@ -22,41 +20,54 @@ ReceiverUse compute_receiver_use(Db *db, InstanceId definition) {
     BodyView view = body_view(db, checked_body(db, definition));
     Array(InstanceId) methods = {0};
     Map seen = {0};
+    ReceiverUse use = {0};
     FOR_EACH (expr, view.body->nodes) {
-        if (changes_self(&view, expr)) return (ReceiverUse){.changes = true};
-        const Expr *receiver = call_receiver_place(expr);
-        if (!receiver || !place_standing(&view, receiver).in_self) continue;
+        use.moves |= expr_transfer(&view, expr) == TRANSFER_MOVE && is_in_self(&view, expr_child(expr, 0));
+        use.changes |= use.moves || is_in_self(&view, expr_changed_place(&view, expr));
+        // Nothing more is asked about the library, and looking further would check more of it.
+        if (use.changes && item_in_library(db, item)) return (ReceiverUse){.changes = true};
+        if (!is_in_self(&view, call_receiver_place(expr))) continue;
         InstanceId method = instance_definition(db, called_function(db, expr));
         if (!(*map_slot(db_scratch(db), &seen, method.hash))++) PUSH(db, &methods, method);
     }
-    ReceiverUse use = {0};
     KEEP(db, use.methods, methods);
     return use;
 }
 
 void receiver_use_fingerprint(Fingerprint *sum, const ReceiverUse *use) {
     FINGERPRINT_VALUE(sum, use->changes);
+    FINGERPRINT_VALUE(sum, use->moves);
     FINGERPRINT_SPAN(sum, use->methods);
 }
 
-// The least fixed point is reachability: some body on the way changes its receiver.
-bool compute_receiver_changes(Db *db, InstanceId definition) {
+// The least fixed point is reachability: some body on the way changes its receiver, or moves from it.
+static bool reaches(Db *db, InstanceId definition, bool wants_move) {
     Array(InstanceId) queue = {0};
     Map seen = {0};
     PUSH(db, &queue, definition);
     *map_slot(db_scratch(db), &seen, definition.hash) = 1;
     for (size_t next = 0; next < queue.count; next++) {
-        if (definition_precedes(queue.items[next], definition)) {
-            if (*receiver_changes(db, queue.items[next])) return true;
+        InstanceId visited = queue.items[next];
+        if (wants_move && item_in_library(db, instance_of(db, visited)->item)) continue;
+        if (definition_precedes(visited, definition)) {
+            if (wants_move ? *receiver_moves(db, visited) : *receiver_changes(db, visited)) return true;
             continue;
         }
-        const ReceiverUse *use = receiver_use(db, queue.items[next]);
-        if (use->changes) return true;
+        const ReceiverUse *use = receiver_use(db, visited);
+        if (wants_move ? use->moves : use->changes) return true;
         FOR_EACH (method, use->methods) {
             if (!(*map_slot(db_scratch(db), &seen, method->hash))++) PUSH(db, &queue, *method);
         }
     }
     return false;
+}
+
+bool compute_receiver_changes(Db *db, InstanceId definition) {
+    return reaches(db, definition, false);
+}
+
+bool compute_receiver_moves(Db *db, InstanceId definition) {
+    return reaches(db, definition, true);
 }
 
 bool call_changes_receiver(Db *db, const Expr *call) {

@@ -13,13 +13,16 @@ static inline bool definition_precedes(InstanceId one, InstanceId other) {
 // What one body does to its receiver.
 typedef struct {
     bool changes;
-    InstanceList methods; // if it does not: the definitions that it calls on places rooted at `self`
+    bool moves;
+    InstanceList methods; // the definitions that it calls on places rooted at `self`
 } ReceiverUse;
 
-// Both keys are definitions.
+// The keys are definitions.
 DECLARE_QUERY(receiver_use, InstanceId, ReceiverUse);
 void receiver_use_fingerprint(Fingerprint *sum, const ReceiverUse *use);
 DECLARE_QUERY(receiver_changes, InstanceId, bool);
+// Whether it can move from a field of `self`, if only to put another value there.
+DECLARE_QUERY(receiver_moves, InstanceId, bool);
 
 // For an EXPR_CALL whose receiver is borrowed.
 bool call_changes_receiver(Db *db, const Expr *call);
