@@ -1,9 +1,10 @@
 find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
 find_program(SECD_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_program(SECD_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 secd_layer(secd_lower lower USES secd_model Threads::Threads)
 target_include_directories(secd_lower SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS})
-target_compile_definitions(secd_lower PRIVATE SECD_LLD="${SECD_LLD}")
+target_compile_definitions(secd_lower PRIVATE SECD_LLD="${SECD_LLD}" SECD_CLANG="${SECD_CLANG}")
 target_link_libraries(secd_lower PRIVATE
   MLIRCAPIIR MLIRCAPILLVM MLIRCAPITarget MLIRCAPIIRDL MLIRCAPIRegisterEverything LLVM stdc++ m)
 # MLIR's C API comes as static archives that name every dialect: LLD drops the unused ones, and is quick about it.

@@ -97,6 +97,8 @@ LowerResult lower_build(Backend *backend, const CodeProgram *program, const Lowe
     Arena scratch = {0};
     Link link = {.target = target,
                  .options = options,
+                 .program = program,
+                 .uses_c_library = program->calls_c || options->inputs.count,
                  .cache = backend->cache,
                  .arena = &scratch,
                  .output = output,
@@ -106,6 +108,7 @@ LowerResult lower_build(Backend *backend, const CodeProgram *program, const Lowe
     LowerResult result = compile_and_link(backend, &build);
     if (build.link.needs_lld) result = link_again_with_lld(backend, &build, link, result);
     result.text = text_copy(arena, result.text);
+    result.help = text_copy(arena, result.help);
     build_end(&build);
     arena_free(&scratch);
     return result;

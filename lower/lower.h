@@ -20,6 +20,15 @@ void lower_limit_memory(Backend *backend, size_t bytes);
 // Drops the executables kept for patching, and removes their spare files.
 void lower_forget_outputs(Backend *backend);
 
+typedef enum { LINK_LIBRARY_NAME, LINK_FILE, LINK_SHARED_FILE } LinkInputKind;
+
+typedef struct {
+    LinkInputKind kind;
+    const char *name; // for a file, its absolute path
+} LinkInput;
+
+typedef Span(LinkInput) LinkInputs;
+
 typedef struct {
     const Platform *platform;
     TargetKind kind;
@@ -27,6 +36,7 @@ typedef struct {
     bool debug_information;
     Text workspace_root; // absolute; only debug information mentions the two roots
     Text library_root;
+    LinkInputs inputs;            // any of these brings the C library too
     const atomic_bool *cancelled; // may be NULL
     // With this, a debug executable is patched from one build to the next, through a spare file that is kept there.
     // Without it, the output's bytes depend on the program alone.
@@ -38,15 +48,19 @@ typedef struct {
 typedef enum {
     LOWER_OK,
     LOWER_CANCELLED,
-    LOWER_TOOL_FAILED, // the linker is missing, or the output cannot be written
-    LOWER_UNSUPPORTED, // an implementation gap
-    LOWER_BROKEN,      // an invariant failure, such as a verifier's message
+    LOWER_TOOL_FAILED,  // the linker is missing, or the output cannot be written
+    LOWER_BAD_ASSEMBLY, // the assembler refused the program's own text
+    LOWER_UNSUPPORTED,  // an implementation gap
+    LOWER_BROKEN,       // an invariant failure, such as a verifier's message
 } LowerStatus;
 
 // Its text lives in the caller's arena: what went wrong, or what was emitted.
 typedef struct {
     LowerStatus status;
     Text text;
+    Text help;                    // may be empty
+    const CodeFunction *function; // whose source is at fault, at `position`; else NULL
+    CodePosition position;
     uint64_t functions_compiled;
     uint64_t functions_reused;
     uint64_t bytes_written; // to the output, by the linker inside the server

@@ -1,5 +1,7 @@
 #include "lower/symbol.h"
 
+#include "core/model/foreign.h"
+
 // '@' starts a version for the linker.
 static bool needs_escape(unsigned char byte) {
     return byte < ' ' || byte == 0x7F || byte == '%' || byte == '@' || byte == '"' || byte == '\\';
@@ -12,6 +14,8 @@ static bool is_reserved(Text name) {
 }
 
 Text symbol_spelling(Arena *arena, Text name) {
+    Text prefix = TEXT(C_SYMBOL_PREFIX);
+    if (text_starts_with(name, prefix)) return (Text){name.bytes + prefix.size, name.size - prefix.size};
     bool reserved = is_reserved(name);
     size_t plain = 0;
     while (plain < name.size && !needs_escape((unsigned char)name.bytes[plain])) plain++;

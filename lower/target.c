@@ -26,6 +26,8 @@ static const Target TARGETS[TARGET_COUNT] = {
         .cpu = "x86-64",
         .features = "",
         .abi = "",
+        .c_triple = "x86_64-linux-gnu",
+        .debian_arch = "amd64",
         .word_size = 8,
         .elf_machine = EM_X86_64,
         .word_relocation = R_X86_64_64,
@@ -35,6 +37,7 @@ static const Target TARGETS[TARGET_COUNT] = {
         .system_call_result = "rax",
         .system_call_operands = {"rax", "rdi", "rsi", "rdx", "r10", "r8", "r9"},
         .system_call_clobbers = "~{rcx},~{r11},~{memory}",
+        .flags = "~{dirflag},~{fpsr},~{flags}",
     },
     {
         .platform = "linux-arm64",
@@ -43,6 +46,8 @@ static const Target TARGETS[TARGET_COUNT] = {
         .cpu = "generic",
         .features = "",
         .abi = "",
+        .c_triple = "aarch64-linux-gnu",
+        .debian_arch = "arm64",
         .word_size = 8,
         .elf_machine = EM_AARCH64,
         .word_relocation = R_AARCH64_ABS64,
@@ -52,6 +57,7 @@ static const Target TARGETS[TARGET_COUNT] = {
         .system_call_result = "x0",
         .system_call_operands = {"x8", "x0", "x1", "x2", "x3", "x4", "x5"},
         .system_call_clobbers = "~{memory}",
+        .flags = "~{cc}",
     },
     {
         .platform = "linux-riscv64",
@@ -60,6 +66,8 @@ static const Target TARGETS[TARGET_COUNT] = {
         .cpu = "generic-rv64",
         .features = "+m,+a,+f,+d,+c",
         .abi = "lp64d",
+        .c_triple = "riscv64-linux-gnu",
+        .debian_arch = "riscv64",
         .word_size = 8,
         .elf_machine = EM_RISCV,
         .elf_flags = EF_RISCV_RVC | EF_RISCV_FLOAT_ABI_DOUBLE,
@@ -70,6 +78,7 @@ static const Target TARGETS[TARGET_COUNT] = {
         .system_call_result = "x10",
         .system_call_operands = {"x17", "x10", "x11", "x12", "x13", "x14", "x15"},
         .system_call_clobbers = "~{memory}",
+        .flags = "",
     },
     {
         .platform = "linux-s390x",
@@ -78,6 +87,8 @@ static const Target TARGETS[TARGET_COUNT] = {
         .cpu = "z13", // on earlier ones, 128-bit shifts are calls of libgcc
         .features = "",
         .abi = "",
+        .c_triple = "s390x-linux-gnu",
+        .debian_arch = "s390x",
         .word_size = 8,
         .big_endian = true,
         .elf_machine = EM_S390,
@@ -88,6 +99,7 @@ static const Target TARGETS[TARGET_COUNT] = {
         .system_call_result = "r2",
         .system_call_operands = {"r1", "r2", "r3", "r4", "r5", "r6", "r7"},
         .system_call_clobbers = "~{memory}",
+        .flags = "~{cc}",
     },
     {
         .platform = "linux-armv7",
@@ -96,6 +108,8 @@ static const Target TARGETS[TARGET_COUNT] = {
         .cpu = "generic",
         .features = "+vfp3d16,-d32,-neon",
         .abi = "",
+        .c_triple = "arm-linux-gnueabihf",
+        .debian_arch = "armhf",
         .word_size = 4,
         .implicit_addends = true,
         .elf_machine = EM_ARM,
@@ -107,6 +121,7 @@ static const Target TARGETS[TARGET_COUNT] = {
         .system_call_result = "r0",
         .system_call_operands = {"r7", "r0", "r1", "r2", "r3", "r4", "r5"},
         .system_call_clobbers = "~{memory}",
+        .flags = "~{cc}",
     },
 };
 

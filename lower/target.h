@@ -12,6 +12,8 @@ typedef struct {
     const char *cpu;
     const char *features;
     const char *abi;
+    const char *c_triple;    // under which its C library is installed
+    const char *debian_arch; // in the names of that library's packages
 
     uint8_t word_size;
     bool big_endian;
@@ -26,6 +28,7 @@ typedef struct {
     const char *system_call_result;
     const char *system_call_operands[SYSTEM_CALL_OPERANDS];
     const char *system_call_clobbers;
+    const char *flags; // the constraints by which inline assembly changes the condition codes
 } Target;
 
 // Targets live in one static table. NULL if no code can be generated for the platform.

@@ -1,6 +1,7 @@
 // Databases and requests. A request reads queries and turns their results into an answer; it stores nothing itself.
 #include "queries/compiler.h"
 
+#include "core/diagnostics/place.h"
 #include "queries/analysis/analysis.h"
 #include "queries/plan/plan.h"
 #include "queries/plan/policies.h"
@@ -289,4 +290,36 @@ CompilerAnswer compiler_answer(Db *db, const CompilerRequest *request, Arena *ar
     db->edited = false;
     db->request = NULL;
     return answer;
+}
+
+typedef struct {
+    Db *db;
+    FileId file;
+    CodePosition position; // its line counts from the file's first, which is 0
+    Place place;
+} Locating;
+
+static void locate(void *argument) {
+    Locating *locating = argument;
+    Place place = place_in_file(locating->db, locating->file, 0, 0);
+    LineBounds line = place_line_bounds(&place, locating->position.line + 1);
+    size_t start = line.start;
+    for (SourcePosition found = {0}; start < line.end; start++) {
+        found = place_position(&place, start, found);
+        if (found.column == locating->position.column && (place.source.bytes[start] & 0xC0) != 0x80) break;
+    }
+    locating->place = place_in_file(locating->db, locating->file, (uint32_t)start, (uint32_t)line.end);
+}
+
+Place compiler_place(Db *db, const CodeProgram *program, const CodeFunction *function, CodePosition position) {
+    Locating locating = {.db = db, .position = position};
+    FOR_EACH (file, program->files) {
+        FOR_EACH (placed, file->functions) {
+            if (placed->function != function) continue;
+            locating.file = file_id(db, file->in_library ? ORIGIN_LIBRARY : ORIGIN_WORKSPACE, file->path);
+            locating.position.line += placed->first_line - 1;
+        }
+    }
+    engine_run(db->engine, db->plan.hash, NULL, locate, &locating);
+    return locating.place;
 }

@@ -111,3 +111,5 @@ typedef struct {
 } CompilerAnswer;
 
 CompilerAnswer compiler_answer(Db *db, const CompilerRequest *request, Arena *arena);
+// The place in the source of a position in one of the functions of the last answer's program.
+Place compiler_place(Db *db, const CodeProgram *program, const CodeFunction *function, CodePosition position);

@@ -69,4 +69,7 @@ typedef struct {
     // An Origin is five such words: address and size of the file's path, address and size of the function's name, and
     // the item's first line. The back end makes them outside the functions' code, so moving an item compiles nothing.
     Text panic;
+    // It has a live call of an imported function, so it starts through the C library. See foreign.h for C's symbols.
+    bool calls_c;
+    Span(CodeSymbol) exports;
 } CodeProgram;

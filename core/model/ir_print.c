@@ -101,7 +101,10 @@ static void print_bytes(Printer *printer, const IrInstruction *instruction) {
 
 static void print_call(Printer *printer, const IrInstruction *instruction) {
     if (instruction->op == IR_CALL) print_instance(printer, instruction->instance);
-    if (instruction->op == IR_CALL_POINTER) print_register(printer, instruction->c);
+    if (instruction->op == IR_CALL_FOREIGN) print_type(printer, instruction->type);
+    if (instruction->op == IR_CALL_POINTER || instruction->op == IR_CALL_FOREIGN)
+        print_register(printer, instruction->c);
+    if (instruction->op == IR_ASSEMBLY) print_bytes(printer, instruction);
     text_append(printer->buffer, TEXT("("));
     printer->separator = "";
     for (size_t i = 0; i < instruction->b; i++) {
@@ -147,6 +150,7 @@ static void print_operands(Printer *printer, const IrInstruction *instruction) {
     case IR_LITERAL:
     case IR_FORBID: print_bytes(printer, instruction); break;
     case IR_CALL ... IR_SYSTEM_CALL: print_call(printer, instruction); break;
+    case IR_FOREIGN_ENTRY: print_type(printer, instruction->type); break;
     case IR_JUMP: print_number(printer, "L", instruction->a); break;
     case IR_BRANCH:
         print_register(printer, instruction->a);

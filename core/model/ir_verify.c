@@ -145,7 +145,8 @@ static void verify_call(Verifier *verifier, const IrInstruction *instruction) {
     for (size_t i = 0; is_listed && i < instruction->b; i++) {
         use(verifier, verifier->function->arguments.items[instruction->a + i]);
     }
-    if (instruction->op == IR_CALL_POINTER) use_pointer(verifier, instruction->c);
+    if (instruction->op == IR_CALL_POINTER || instruction->op == IR_CALL_FOREIGN) use_pointer(verifier, instruction->c);
+    if (instruction->op == IR_ASSEMBLY) use_pool(verifier, instruction);
     require(verifier, instruction->op != IR_SYSTEM_CALL || (instruction->b >= 1 && instruction->b <= 7),
             "it needs a number and at most six arguments");
     if (instruction->r) define(verifier, instruction->r);
@@ -206,9 +207,8 @@ static void verify_operands(Verifier *verifier, const IrInstruction *instruction
         use_pointer(verifier, instruction->a);
         use_integer(verifier, instruction->b);
         break;
-    case IR_CALL:
-    case IR_CALL_POINTER:
-    case IR_SYSTEM_CALL: verify_call(verifier, instruction); break;
+    case IR_CALL ... IR_SYSTEM_CALL: verify_call(verifier, instruction); break;
+    case IR_FOREIGN_ENTRY: require(verifier, instruction == function->code.items + 1, "it is not first"); break;
     case IR_FORBID: use_pool(verifier, instruction); break;
     case IR_JUMP: use_label(verifier, instruction->a); break;
     case IR_BRANCH:

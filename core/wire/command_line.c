@@ -13,6 +13,7 @@ typedef struct {
     Command command; // COMMAND_COUNT until one is read
     bool command_read;
     Array(const char *) operands;
+    Array(const char *) libraries;
     const char *values[OPTION_COUNT]; // the last given; empty for an option that takes none
     Array(const char *) parameters;
 } Parser;
@@ -102,6 +103,7 @@ static size_t read_options(Parser *parser, Words words) {
         char *value = poptGetOptArg(context);
         parser->values[found - 1] = value ? text_copy(parser->arena, text_of(value)).bytes : "";
         if (found - 1 == OPTION_PARAM) ARRAY_PUSH(parser->arena, &parser->parameters, parser->values[OPTION_PARAM]);
+        if (found - 1 == OPTION_LINK) ARRAY_PUSH(parser->arena, &parser->libraries, parser->values[OPTION_LINK]);
         free(value);
     }
     size_t read = words.count;
@@ -227,6 +229,10 @@ static void read_values(Parser *parser, CommandLine *line) {
     read_project_values(parser, line);
     line->output = read_destination(parser, OPTION_OUTPUT);
     line->stats_file = read_destination(parser, OPTION_STATS_FILE);
+    line->libraries = (Words){parser->libraries.items, parser->libraries.count};
+    FOR_EACH (library, line->libraries) {
+        if (!**library) reject(parser, DIAG_USAGE, usage(parser), "`--link` needs the name of a library, or a path");
+    }
     line->platform = read_platform(parser);
     line->stats = parser->values[OPTION_STATS];
     line->always_uses_lld = parser->values[OPTION_LLD];

@@ -16,6 +16,7 @@ typedef struct {
     const char *expression; // of `eval`, or the name that `why` is asked about
     Words program_arguments;
     const char *output;
+    Words libraries; // of `--link`, in order
     const char *test_pattern;
     bool lists_tests;
 

@@ -194,7 +194,7 @@ void compiler_select(Compiler *compiler, const IrInstruction *instruction) {
     case IR_CALL_POINTER: select_call(compiler, instruction); break;
     case IR_RETURN: select_return(compiler, instruction); break;
     case IR_DIFFERENCE:
-    case IR_SYSTEM_CALL:
+    case IR_CALL_FOREIGN ... IR_FOREIGN_ENTRY:
     case IR_FORBID:
     case IR_PANIC:
     case IR_INVALID: compiler_emit_replay(compiler); break;

@@ -233,6 +233,9 @@ static void execute(Evaluation *evaluation, const IrInstruction *instruction) {
     case IR_COPY:
     case IR_ZERO: fill(evaluation, instruction); return;
     case IR_FREE: memory_free(evaluation, read_pointer(evaluation, instruction->a)); return;
+    case IR_CALL_FOREIGN:
+    case IR_FOREIGN_ENTRY: evaluation_fail(evaluation, CTE_FORBIDDEN, TEXT("a foreign call"));
+    case IR_ASSEMBLY: evaluation_fail(evaluation, CTE_FORBIDDEN, TEXT("inline assembly"));
     case IR_SYSTEM_CALL: evaluation_fail(evaluation, CTE_FORBIDDEN, TEXT("a system call"));
     case IR_FORBID: evaluation_fail(evaluation, CTE_FORBIDDEN, pool_text(evaluation, instruction));
     case IR_PANIC: panic(evaluation, instruction->detail, pool_text(evaluation, instruction));

@@ -1,6 +1,7 @@
 #include "daemon/job/compile.h"
 
 #include "daemon/job/explanation.h"
+#include "daemon/job/libraries.h"
 #include "daemon/job/output.h"
 #include "daemon/job/plans.h"
 #include "daemon/job/tests.h"
@@ -92,6 +93,14 @@ static CompilerAnswer run_front_end(Job *job, Db *db) {
     return answer;
 }
 
+// The assembler starts each message with a place in its own input, and follows it with the line and a marker.
+static void report_assembly(Job *job, Text messages) {
+    const char *cause = messages.bytes;
+    if (cause[0] == '<' && strstr(cause, ": ")) cause = strstr(cause, ": ") + 2;
+    JOB_REPORT(job, DIAG_INVALID_ASSEMBLY, "this is not valid assembly for %s: %.*s", job->line.platform->name,
+               (int)strcspn(cause, "\n"), cause);
+}
+
 static bool record_lowering(Job *job, const LowerResult *result) {
     job->counters.counts[COUNTER_FUNCTIONS_COMPILED] += result->functions_compiled;
     job->counters.counts[COUNTER_FUNCTIONS_REUSED] += result->functions_reused;
@@ -101,13 +110,15 @@ static bool record_lowering(Job *job, const LowerResult *result) {
     case LOWER_OK:
     case LOWER_CANCELLED: break;
     case LOWER_TOOL_FAILED: JOB_REPORT(job, DIAG_LINK_FAILED, "%.*s", TEXT_ARG(result->text)); break;
+    case LOWER_BAD_ASSEMBLY: report_assembly(job, result->text); break;
     case LOWER_UNSUPPORTED: JOB_REPORT(job, DIAG_IMPLEMENTATION_GAP, "%.*s", TEXT_ARG(result->text)); break;
     case LOWER_BROKEN: JOB_REPORT(job, DIAG_INVARIANT_FAILURE, "%.*s", TEXT_ARG(result->text)); break;
     }
+    if (result->help.size) JOB_HELP(job, "%.*s", TEXT_ARG(result->help));
     return result->status == LOWER_OK;
 }
 
-static void run_back_end(Job *job, const CodeProgram *program, Text arguments, const Sources *sources,
+static void run_back_end(Job *job, Db *db, const CodeProgram *program, Text arguments, const Sources *sources,
                          Backend *backend) {
     Command command = job->line.command;
     LowerOptions options = {
@@ -130,7 +141,7 @@ static void run_back_end(Job *job, const CodeProgram *program, Text arguments, c
         return;
     }
     const char *output = output_choose(job, sources);
-    if (!output) return;
+    if (!output || !libraries_resolve(job, output, &options.inputs)) return;
     unsigned mode = runs ? S_IRWXU : ACCESSPERMS & ~job->request.umask;
     LowerResult result = lower_build(backend, program, &options, output, mode, &job->arena);
     if (record_lowering(job, &result) && runs) {
@@ -138,6 +149,9 @@ static void run_back_end(Job *job, const CodeProgram *program, Text arguments, c
         frame_append(&job->reply, FRAME_PROGRAM, text_of(output));
         if (arguments.size) frame_append(&job->reply, FRAME_PROGRAM, arguments);
     }
+    if (!result.function) return;
+    job->diagnostics.items[job->diagnostics.count - 1].place =
+        compiler_place(db, program, result.function, result.position);
 }
 
 // False if the database is broken.
@@ -158,11 +172,11 @@ static bool compile_plan(Job *job, Db *db, Sources *sources, Backend *backend) {
             frame_append(&job->reply, FRAME_RESULT, answer.text);
             if (!text_ends_with(answer.text, TEXT("\n"))) frame_append(&job->reply, FRAME_RESULT, TEXT("\n"));
             break;
-        case GOAL_PROGRAM: run_back_end(job, &answer.program, TEXT(""), sources, backend); break;
+        case GOAL_PROGRAM: run_back_end(job, db, &answer.program, TEXT(""), sources, backend); break;
         case GOAL_LIST_TESTS: tests_list(job, &answer); break;
         case GOAL_TESTS: {
             Text arguments = tests_arguments(job, &answer);
-            if (arguments.size) run_back_end(job, &answer.program, arguments, sources, backend);
+            if (arguments.size) run_back_end(job, db, &answer.program, arguments, sources, backend);
             break;
         }
         }

@@ -337,14 +337,20 @@ static void append_divisions(TextBuffer *source, const Target *target) {
     }
 }
 
-Text runtime_source(const Target *target, Text data_layout, Text start, Arena *arena) {
-    TextBuffer source = {.arena = arena};
-    Text spelling = symbol_spelling(arena, start);
-    text_appendf(&source,
-                 "target datalayout = \"%.*s\"\n"
-                 "target triple = \"%s\"\n"
-                 "attributes #0 = { nounwind \"no-builtins\" }\n"
-                 "declare dso_local void @\"%.*s\"(ptr)\n"
+// The kernel put the count of arguments in the word before them.
+static void append_main(TextBuffer *source, Text start) {
+    text_appendf(source,
+                 "define i32 @main(i32 %%count, ptr %%arguments) #0 {\n"
+                 "  %%stack = getelementptr ptr, ptr %%arguments, i32 -1\n"
+                 "  call void @\"%.*s\"(ptr %%stack)\n"
+                 "  unreachable\n"
+                 "}\n",
+                 TEXT_ARG(start));
+}
+
+// All that the C library and the compiler's support library would give.
+static void append_freestanding(TextBuffer *source, const Target *target, Text start) {
+    text_appendf(source,
                  "define void @_start() naked nounwind {\n"
                  "  call void asm sideeffect \"%s\", \"\"()\n"
                  "  unreachable\n"
@@ -353,10 +359,26 @@ Text runtime_source(const Target *target, Text data_layout, Text start, Arena *a
                  "  tail call void @\"%.*s\"(ptr %%stack)\n"
                  "  ret void\n"
                  "}\n",
-                 TEXT_ARG(data_layout), target->triple, TEXT_ARG(spelling), target->start, TEXT_ARG(spelling));
-    append_template(&source, target, MEMORY, 0);
-    append_template(&source, target, FLOAT_REMAINDER, 0);
+                 target->start, TEXT_ARG(start));
+    append_template(source, target, MEMORY, 0);
+    append_template(source, target, FLOAT_REMAINDER, 0);
+    append_divisions(source, target);
+}
+
+Text runtime_source(const Target *target, Text data_layout, Text start, bool has_c_library, Arena *arena) {
+    TextBuffer source = {.arena = arena};
+    Text spelling = symbol_spelling(arena, start);
+    text_appendf(&source,
+                 "target datalayout = \"%.*s\"\n"
+                 "target triple = \"%s\"\n"
+                 "attributes #0 = { nounwind \"no-builtins\" }\n"
+                 "declare dso_local void @\"%.*s\"(ptr)\n",
+                 TEXT_ARG(data_layout), target->triple, TEXT_ARG(spelling));
+    if (has_c_library) {
+        append_main(&source, spelling);
+    } else {
+        append_freestanding(&source, target, spelling);
+    }
     append_template(&source, target, CONVERSIONS, 0);
-    append_divisions(&source, target);
     return text_finish(&source);
 }

@@ -4,4 +4,4 @@
 #include "lower/target.h"
 
 // As LLVM IR, in the arena. `start` is the name of the Sec function that `_start` calls.
-Text runtime_source(const Target *target, Text data_layout, Text start, Arena *arena);
+Text runtime_source(const Target *target, Text data_layout, Text start, bool has_c_library, Arena *arena);

@@ -2,6 +2,7 @@
 
 #include "lower/codegen/runtime.h"
 #include "lower/mlir/dialect.h"
+#include "lower/mlir/foreign.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/ErrorHandling.h>
@@ -36,6 +37,7 @@ struct Toolchain {
     Arena arena;
     Work work;
     TextBuffer messages;
+    LowerResult blame; // what a failure would now mean, without its text
     jmp_buf escape;
 };
 
@@ -207,28 +209,80 @@ static void assign_sections(LLVMModuleRef module) {
     }
 }
 
-static InputObject generate_code(Toolchain *toolchain, const Target *target, bool optimized) {
+static void emit_object(Toolchain *toolchain, const Target *target, bool optimized) {
     Work *work = &toolchain->work;
-    assign_sections(work->translated);
     char *message = NULL;
     bool failed = LLVMTargetMachineEmitToMemoryBuffer(target_machine(toolchain, target, optimized), work->translated,
                                                       LLVMObjectFile, &message, &work->object);
     take_llvm_message(toolchain, message);
     require(toolchain, !failed, "code generation");
+}
+
+static InputObject generate_code(Toolchain *toolchain, const Target *target, bool optimized) {
+    Work *work = &toolchain->work;
+    assign_sections(work->translated);
+    emit_object(toolchain, target, optimized);
     return reader_open(target, (Text){LLVMGetBufferStart(work->object), LLVMGetBufferSize(work->object)},
                        &toolchain->arena);
 }
 
+static void dispose_llvm_work(Work *work) {
+    if (work->object) LLVMDisposeMemoryBuffer(work->object);
+    if (work->translated) LLVMDisposeModule(work->translated);
+    if (work->context) LLVMContextDispose(work->context);
+    work->object = NULL;
+    work->translated = NULL;
+    work->context = NULL;
+}
+
+// Assembles the text as the only code of a module.
+static void assemble_alone(Toolchain *toolchain, const Target *target, Text template) {
+    Work *work = &toolchain->work;
+    LLVMContextRef context = llvm_context(toolchain);
+    work->translated = LLVMModuleCreateWithNameInContext("assembly", context);
+    LLVMSetTarget(work->translated, target->triple);
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false);
+    LLVMValueRef function = LLVMAddFunction(work->translated, "assembly", type);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
+    LLVMValueRef text =
+        LLVMGetInlineAsm(type, template.bytes, template.size, "", 0, true, false, LLVMInlineAsmDialectATT, false);
+    LLVMBuildCall2(builder, type, text, NULL, 0, "");
+    LLVMBuildRetVoid(builder);
+    LLVMDisposeBuilder(builder);
+    emit_object(toolchain, target, false);
+    dispose_llvm_work(work);
+}
+
+// Each statement is tried by itself first, as the assembler's messages do not say which one they are about.
+static void check_assembly(Toolchain *toolchain, const Target *target, const CodeFunction *code) {
+    FOR_EACH (instruction, code->ir.code) {
+        if (instruction->op != IR_ASSEMBLY) continue;
+        Text directive = assembly_unsupported_directive(&code->ir, instruction);
+        toolchain->blame = (LowerResult){.status = directive.size ? LOWER_UNSUPPORTED : LOWER_BAD_ASSEMBLY,
+                                         .function = code,
+                                         .position = code->positions.items[instruction->node]};
+        if (directive.size) {
+            text_appendf(&toolchain->messages, "the directive `%.*s` in inline assembly is not implemented yet",
+                         TEXT_ARG(directive));
+        }
+        require(toolchain, !directive.size, "assembly");
+        assemble_alone(toolchain, target, assembly_template(&toolchain->arena, &code->ir, instruction));
+        toolchain->blame = (LowerResult){.status = LOWER_BROKEN};
+    }
+}
+
 InputObject toolchain_compile(Toolchain *toolchain, const ModuleSource *source) {
+    FOR_EACH (member, source->members) check_assembly(toolchain, source->target, member->function);
     build_sec_module(toolchain, source);
     module_rewrite_sec_dialect(&toolchain->work.module);
     translate_to_llvm(toolchain, source);
     return generate_code(toolchain, source->target, source->optimize);
 }
 
-InputObject toolchain_compile_runtime(Toolchain *toolchain, const Target *target, Text start) {
+InputObject toolchain_compile_runtime(Toolchain *toolchain, const Target *target, Text start, bool has_c_library) {
     Text layout = data_layout(toolchain, target_machine(toolchain, target, true));
-    Text source = runtime_source(target, layout, start, &toolchain->arena);
+    Text source = runtime_source(target, layout, start, has_c_library, &toolchain->arena);
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(source.bytes, source.size, "runtime", true);
     char *message = NULL;
     bool failed = LLVMParseIRInContext2(llvm_context(toolchain), buffer, &toolchain->work.translated, &message);
@@ -265,9 +319,7 @@ static void end_work(Toolchain *toolchain) {
         toolchain->context = (MlirContext){0};
         *work = (Work){0};
     }
-    if (work->object) LLVMDisposeMemoryBuffer(work->object);
-    if (work->translated) LLVMDisposeModule(work->translated);
-    if (work->context) LLVMContextDispose(work->context);
+    dispose_llvm_work(work);
     if (work->builder.module.ptr) mlirModuleDestroy(work->builder.module);
     *work = (Work){0};
     if (toolchain->context.ptr && toolchain->context_age >= toolchain->context_lifetime) {
@@ -276,15 +328,17 @@ static void end_work(Toolchain *toolchain) {
     }
 }
 
-Text toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *context) {
+LowerResult toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *context) {
     pthread_once(&llvm_initialized, initialize_llvm);
     arena_rewind(&toolchain->arena, (ArenaMark){0});
     toolchain->messages = (TextBuffer){.arena = &toolchain->arena};
+    toolchain->blame = (LowerResult){.status = LOWER_BROKEN};
     invariant_set_handler(on_broken_invariant, toolchain);
     if (!setjmp(toolchain->escape)) task(toolchain, context);
     invariant_set_handler(NULL, NULL);
     end_work(toolchain);
-    return text_finish(&toolchain->messages);
+    toolchain->blame.text = text_finish(&toolchain->messages);
+    return toolchain->messages.size ? toolchain->blame : (LowerResult){.status = LOWER_OK};
 }
 
 Toolchain *toolchain_create(void) {

@@ -15,11 +15,10 @@ void toolchain_limit_context(Toolchain *toolchain, size_t bytes);
 typedef void ToolchainTask(Toolchain *toolchain, void *context);
 
 // Runs a task, in which the functions below may be called; what they return lives until it ends. A broken invariant,
-// a verifier's message or an error inside LLVM ends the task, and is returned as text that lives until the next one.
-// The text is empty if all went well.
-Text toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *context);
+// a verifier's message or an error inside LLVM ends the task, and is returned with text that lives until the next one.
+LowerResult toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *context);
 
 // Without optimisation, function N of the result is member N.
 InputObject toolchain_compile(Toolchain *toolchain, const ModuleSource *source);
-InputObject toolchain_compile_runtime(Toolchain *toolchain, const Target *target, Text start);
+InputObject toolchain_compile_runtime(Toolchain *toolchain, const Target *target, Text start, bool has_c_library);
 Text toolchain_print(Toolchain *toolchain, const ModuleSource *source, EmitStage stage);

@@ -52,13 +52,14 @@ static void run_next_task(Workers *workers, Job *job) {
     Toolchain *toolchain = workers->idle.count ? workers->idle.items[--workers->idle.count] : toolchain_create();
     toolchain_limit_context(toolchain, workers->context_bytes);
     pthread_mutex_unlock(&workers->lock);
-    Text failure = toolchain_run(toolchain, job->tasks->items[index].run, job->tasks->items[index].context);
+    LowerResult result = toolchain_run(toolchain, job->tasks->items[index].run, job->tasks->items[index].context);
     pthread_mutex_lock(&workers->lock);
     job->running--;
     ARRAY_PUSH(&workers->arena, &workers->idle, toolchain);
-    if (failure.size && index < job->failed_task) {
+    if (result.status != LOWER_OK && index < job->failed_task) {
         job->failed_task = index;
-        job->result = (LowerResult){.status = LOWER_BROKEN, .text = text_copy(job->arena, failure)};
+        job->result = result;
+        job->result.text = text_copy(job->arena, result.text);
         dequeue(workers, job);
     }
 }

@@ -69,7 +69,7 @@ static LowerResult replace_output(const Link *link, const char *temporary) {
         return output_cannot_write(link, strerror(errno));
     }
     struct stat file;
-    if (stat(link->output, &file) == 0) {
+    if (!link->options->inputs.count && stat(link->output, &file) == 0) {
         cache_release(link->cache, cache_insert(link->cache, output_key(link, &file), (Text){0}));
     }
     return (LowerResult){.status = LOWER_OK};
@@ -79,7 +79,8 @@ static LowerResult link_with_lld(Link *link) {
     struct stat file;
     if (stat(link->output, &file) == 0) {
         if (!S_ISREG(file.st_mode)) return output_cannot_write(link, "it exists and is not a regular file");
-        if (is_current(link, &file)) return (LowerResult){.status = LOWER_OK};
+        // Only the linker knows which files a library leads to, so with one the output is never taken to be current.
+        if (!link->options->inputs.count && is_current(link, &file)) return (LowerResult){.status = LOWER_OK};
     }
     const char *temporary = output_temporary_path(link);
     if (!temporary) return output_cannot_write(link, strerror(errno));

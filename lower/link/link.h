@@ -38,6 +38,8 @@ typedef struct {
 typedef struct {
     const Target *target;
     const LowerOptions *options;
+    const CodeProgram *program;
+    bool uses_c_library;
     Cache *cache;
     Arena *arena;
     Array(LinkUnit) units;

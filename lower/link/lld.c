@@ -1,6 +1,7 @@
 #include "lower/link/lld.h"
 
 #include "lower/link/output.h"
+#include "lower/link/command.h"
 
 #include <ar.h>
 #include <errno.h>
@@ -17,7 +18,7 @@ enum { CANCELLATION_POLL_MILLISECONDS = 10 };
 
 static LowerResult system_failure(const Link *link, int error) {
     return (LowerResult){.status = LOWER_TOOL_FAILED,
-                         .text = text_format(link->arena, "cannot run %s: %s", SECD_LLD, strerror(error))};
+                         .text = text_format(link->arena, "cannot run %s: %s", link_command(link)[0], strerror(error))};
 }
 
 static bool write_all(int descriptor, Text bytes) {
@@ -44,13 +45,7 @@ static bool write_archive(const Link *link, int archive) {
 // Only the child ever opens the executable for writing. A descriptor of ours could be copied into another thread's
 // child for a moment, and make running the program fail with ETXTBSY.
 static int spawn(const Link *link, const char *path, int archive, int messages, pid_t *child) {
-    char *arguments[] = {
-        "ld.lld",          "--static",
-        "--threads=1",     "--discard-locals",
-        "--no-demangle",   link->options->optimize ? "--gc-sections" : "--no-gc-sections",
-        "--output=-",      "--whole-archive",
-        "/proc/self/fd/0", NULL,
-    };
+    char *const *arguments = link_command(link);
     char *environment[] = {NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -58,7 +53,11 @@ static int spawn(const Link *link, const char *path, int archive, int messages, 
     posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path, O_WRONLY | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR);
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    int error = posix_spawn(child, SECD_LLD, &actions, NULL, arguments, environment);
+    posix_spawnattr_t attributes; // a group of its own, so that cancelling a driver ends its linker too
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    int error = posix_spawn(child, arguments[0], &actions, &attributes, arguments, environment);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
@@ -76,27 +75,15 @@ static bool read_messages(const Link *link, int descriptor, TextBuffer *messages
     return false;
 }
 
-static LowerResult explain_failure(const Link *link, int status, Text messages) {
-    if (strstr(messages.bytes, " out of range")) {
-        return (LowerResult){.status = LOWER_UNSUPPORTED,
-                             .text =
-                                 TEXT("programs with more than 2 GiB of code and static data cannot be linked yet")};
-    }
-    while (text_ends_with(messages, TEXT("\n"))) messages.size--;
-    if (WIFSIGNALED(status)) messages = text_of(strsignal(WTERMSIG(status)));
-    bool is_our_fault = strstr(messages.bytes, "undefined symbol") || strstr(messages.bytes, "duplicate symbol");
-    return (LowerResult){.status = is_our_fault ? LOWER_BROKEN : LOWER_TOOL_FAILED,
-                         .text = text_format(link->arena, "cannot link %s: %.*s", link->output, TEXT_ARG(messages))};
-}
-
 static LowerResult await_linker(const Link *link, pid_t child, int descriptor) {
     TextBuffer messages = {.arena = link->arena};
     bool finished = read_messages(link, descriptor, &messages);
-    if (!finished) kill(child, SIGKILL);
+    if (!finished) kill(-child, SIGKILL);
     int status = 0;
     if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) return system_failure(link, errno);
     if (!finished) return (LowerResult){.status = LOWER_CANCELLED};
-    return status ? explain_failure(link, status, text_finish(&messages)) : (LowerResult){.status = LOWER_OK};
+    if (WIFSIGNALED(status)) return link_explain_failure(link, text_of(strsignal(WTERMSIG(status))));
+    return status ? link_explain_failure(link, text_finish(&messages)) : (LowerResult){.status = LOWER_OK};
 }
 
 static LowerResult run_linker(const Link *link, const char *path, int archive) {

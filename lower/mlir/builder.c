@@ -149,6 +149,13 @@ MlirValue mlir_dynamic_offset(Builder *builder, MlirValue base, MlirValue offset
     return build_element_pointer(builder, base, INT32_MIN, offset); // that index stands for an operand
 }
 
+MlirValue mlir_member(Builder *builder, MlirValue record, size_t index) {
+    int64_t position = (int64_t)index;
+    return BUILD_VALUE(
+        builder, "llvm.extractvalue", .result = mlirLLVMStructTypeGetElementType(mlirValueGetType(record), position),
+        .operands = {record}, .attributes = {{"position", mlirDenseI64ArrayGet(builder->context, 1, &position)}});
+}
+
 void mlir_jump(Builder *builder, MlirBlock destination) {
     BUILD(builder, "llvm.br", .successors = {destination});
 }

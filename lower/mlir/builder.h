@@ -38,7 +38,7 @@ typedef struct {
     MlirValue operands[3];
     Span(MlirValue) more_operands;
     MlirBlock successors[2];
-    Attribute attributes[8];
+    Attribute attributes[10];
     bool has_region;
 } Operation;
 
@@ -68,6 +68,7 @@ typedef struct {
 // With a new, empty module, which the caller destroys.
 Builder builder_create(MlirContext context, const Target *target, Arena *arena);
 MlirOperation mlir_operation(Builder *builder, const Operation *operation);
+void operation_add_attribute(Operation *operation, const char *name, MlirAttribute value);
 // Adds it to the module instead of the current block.
 MlirOperation mlir_top_level(Builder *builder, const Operation *operation);
 MlirBlock mlir_block(MlirRegion region);
@@ -88,6 +89,8 @@ MlirValue mlir_resize(Builder *builder, MlirValue integer, bool is_signed, MlirT
 // The byte at `offset` from `base`.
 MlirValue mlir_offset(Builder *builder, MlirValue base, uint64_t offset);
 MlirValue mlir_dynamic_offset(Builder *builder, MlirValue base, MlirValue offset);
+// A member of a value of struct type.
+MlirValue mlir_member(Builder *builder, MlirValue record, size_t index);
 void mlir_jump(Builder *builder, MlirBlock destination);
 void mlir_branch(Builder *builder, MlirValue condition, MlirBlock if_true, MlirBlock if_false);
 
@@ -108,4 +111,5 @@ MlirType builder_function_type(const Builder *builder, MlirType result, const Ml
 // These give the null value if `result` is null.
 MlirValue mlir_call(Builder *builder, Text symbol, MlirType result, Values arguments);
 MlirValue mlir_indirect_call(Builder *builder, MlirValue address, MlirType result, Values arguments);
+MlirValue mlir_finish_call(Builder *builder, Operation *call, MlirType result, Values arguments);
 MlirValue mlir_intrinsic_call(Builder *builder, Text name, MlirType result, Values arguments);

@@ -3,6 +3,7 @@
 
 #include "core/base/invariant.h"
 #include "lower/mlir/flow.h"
+#include "lower/mlir/foreign.h"
 #include "lower/symbol.h"
 
 MlirType mlir_function_type(const Builder *builder, const IrFunction *ir) {
@@ -94,6 +95,15 @@ static void translate_panic(Function *function, const IrInstruction *instruction
     BUILD(builder, "llvm.unreachable");
 }
 
+static void translate_return(Function *function, IrReg value) {
+    if (foreign_entry(&function->code->ir)) {
+        foreign_return(function, value);
+        return;
+    }
+    BUILD(function->builder, "llvm.return",
+          .operands = {value ? register_read_stored(function, value) : (MlirValue){0}});
+}
+
 static void build_trap(Builder *builder) {
     BUILD(builder, "llvm.intr.trap");
     BUILD(builder, "llvm.unreachable");
@@ -139,7 +149,10 @@ static MlirValue translate_instruction(Function *function, const IrInstruction *
     case IR_ZERO: translate_zero(function, instruction); break;
     case IR_CALL:
     case IR_CALL_POINTER: translate_call(function, instruction); break;
+    case IR_CALL_FOREIGN: translate_foreign_call(function, instruction); break;
+    case IR_ASSEMBLY: translate_assembly_statement(function, instruction); break;
     case IR_SYSTEM_CALL: translate_system_call(function, instruction); break;
+    case IR_FOREIGN_ENTRY:
     case IR_LABEL: break;
     case IR_JUMP:
         if (function->blocks[a].ptr) mlir_jump(builder, function->blocks[a]);
@@ -148,9 +161,7 @@ static MlirValue translate_instruction(Function *function, const IrInstruction *
         mlir_branch(builder, register_read(function, a), function->blocks[instruction->b],
                     function->blocks[instruction->c]);
         break;
-    case IR_RETURN:
-        BUILD(builder, "llvm.return", .operands = {a ? register_read_stored(function, a) : (MlirValue){0}});
-        break;
+    case IR_RETURN: translate_return(function, a); break;
     case IR_PANIC: translate_panic(function, instruction); break;
     case IR_INVALID: build_trap(builder); break;
     case IR_SIZE_OF:
@@ -204,7 +215,8 @@ void function_translate(Function *function) {
     builder->location = mlirLocationUnknownGet(builder->context);
     function->one = mlir_constant(builder, builder->types[SCALAR_I32], 1);
     function->last_hoisted = mlirOpResultGetOwner(function->one);
-    for (IrReg reg = 1; reg <= ir->parameter_count; reg++) {
+    if (foreign_entry(ir)) foreign_receive(function);
+    for (IrReg reg = 1; reg <= ir->parameter_count && !foreign_entry(ir); reg++) {
         MlirType type = stored_type(builder, register_scalar(function, reg));
         register_write_stored(function, reg, mlirBlockAddArgument(function->entry, type, builder->location));
     }

@@ -46,6 +46,8 @@ MlirValue register_read_as(Function *function, IrReg reg, Scalar scalar);
 void register_write(Function *function, IrReg reg, MlirValue value);
 // Ends the stretch. Past its end a known value would only be spilled, which is no better than loading the variable.
 void registers_forget_variables(Function *function);
+// The address of storage that lasts for the call, and belongs to no register.
+MlirValue function_scratch(Function *function, uint64_t size, uint32_t alignment);
 // In memory and across calls a bool is a byte.
 MlirType stored_type(const Builder *builder, Scalar scalar);
 MlirValue register_read_stored(Function *function, IrReg reg);
@@ -63,7 +65,9 @@ MlirValue translate_comparison(Function *function, const IrInstruction *instruct
 MlirValue translate_overflows(Function *function, const IrInstruction *instruction);
 MlirValue translate_conversion(Builder *builder, MlirValue value, Scalar from, Scalar to);
 
-// memory.c
+// memory.c. `flags` are those of an IR_LOAD.
+MlirValue mlir_load(Builder *builder, MlirValue address, MlirType type, unsigned flags);
+void mlir_store(Builder *builder, MlirValue address, MlirValue value, unsigned flags);
 void translate_load(Function *function, const IrInstruction *instruction);
 void translate_store(Function *function, const IrInstruction *instruction);
 MlirValue translate_element(Function *function, const IrInstruction *instruction);

@@ -13,24 +13,24 @@ static MlirOperation build_access(Builder *builder, Operation access, unsigned f
     return mlir_operation(builder, &access);
 }
 
-static MlirValue build_load(Builder *builder, MlirValue address, MlirType type, unsigned flags) {
+MlirValue mlir_load(Builder *builder, MlirValue address, MlirType type, unsigned flags) {
     Operation load = {.name = "llvm.load", .result = type, .operands = {address}};
     return mlirOperationGetResult(build_access(builder, load, flags), 0);
 }
 
-static void build_store(Builder *builder, MlirValue address, MlirValue value, unsigned flags) {
+void mlir_store(Builder *builder, MlirValue address, MlirValue value, unsigned flags) {
     build_access(builder, (Operation){.name = "llvm.store", .operands = {value, address}}, flags);
 }
 
 void translate_load(Function *function, const IrInstruction *instruction) {
     MlirType type = stored_type(function->builder, register_scalar(function, instruction->r));
-    MlirValue value = build_load(function->builder, register_read(function, instruction->a), type, instruction->flags);
+    MlirValue value = mlir_load(function->builder, register_read(function, instruction->a), type, instruction->flags);
     register_write_stored(function, instruction->r, value);
 }
 
 void translate_store(Function *function, const IrInstruction *instruction) {
     MlirValue address = register_read(function, instruction->a);
-    build_store(function->builder, address, register_read_stored(function, instruction->b), instruction->flags);
+    mlir_store(function->builder, address, register_read_stored(function, instruction->b), instruction->flags);
 }
 
 static MlirValue scaled(Builder *builder, MlirValue count, uint64_t size) {
@@ -77,10 +77,10 @@ MlirValue translate_sequence_element(Function *function, const IrInstruction *in
     MlirValue descriptor = register_read(function, instruction->a);
     if (instruction->flags & IR_CHECKED) {
         MlirValue address = mlir_offset(builder, descriptor, builder->target->word_size);
-        check_bounds(function, instruction, build_load(builder, address, builder->types[builder->word], 0),
+        check_bounds(function, instruction, mlir_load(builder, address, builder->types[builder->word], 0),
                      builder->word);
     }
-    return element_address(function, instruction, build_load(builder, descriptor, builder->types[SCALAR_POINTER], 0));
+    return element_address(function, instruction, mlir_load(builder, descriptor, builder->types[SCALAR_POINTER], 0));
 }
 
 static MlirValue byte_count(Function *function, const IrInstruction *instruction) {
@@ -127,10 +127,10 @@ void translate_copy(Function *function, const IrInstruction *instruction) {
         MlirValue values[MOST_CHUNKS]; // all are read first, as the two may overlap
         for (size_t i = 0; i < chunks.count; i++) {
             MlirValue address = mlir_offset(builder, source, chunks.items[i].offset);
-            values[i] = build_load(builder, address, chunks.items[i].type, IR_UNALIGNED);
+            values[i] = mlir_load(builder, address, chunks.items[i].type, IR_UNALIGNED);
         }
         for (size_t i = 0; i < chunks.count; i++) {
-            build_store(builder, mlir_offset(builder, destination, chunks.items[i].offset), values[i], IR_UNALIGNED);
+            mlir_store(builder, mlir_offset(builder, destination, chunks.items[i].offset), values[i], IR_UNALIGNED);
         }
         return;
     }
@@ -149,7 +149,7 @@ void translate_zero(Function *function, const IrInstruction *instruction) {
     if (split_into_chunks(function, instruction, &chunks)) {
         for (size_t i = 0; i < chunks.count; i++) {
             MlirValue address = mlir_offset(builder, destination, chunks.items[i].offset);
-            build_store(builder, address, mlir_constant(builder, chunks.items[i].type, 0), IR_UNALIGNED);
+            mlir_store(builder, address, mlir_constant(builder, chunks.items[i].type, 0), IR_UNALIGNED);
         }
         return;
     }

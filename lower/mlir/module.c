@@ -3,6 +3,7 @@
 #include "core/base/invariant.h"
 #include "core/model/ir_verify.h"
 #include "lower/mlir/dialect.h"
+#include "lower/mlir/foreign.h"
 #include "lower/object/dwarf.h"
 #include "lower/symbol.h"
 
@@ -76,8 +77,9 @@ static void define_function(Module *module, const Member *member, const Shared *
                                         {"frame_pointer", shared->frame_pointer},
                                         {"passthrough", shared->passthrough}}};
     builder->location = subprogram_location(&function, shared);
-    function.operation = mlir_function(builder, symbol_spelling(builder->arena, code->name),
-                                       mlir_function_type(builder, &code->ir), details);
+    MlirType type = foreign_entry(&code->ir) ? foreign_entry_type(builder, &code->ir, &details)
+                                             : mlir_function_type(builder, &code->ir);
+    function.operation = mlir_function(builder, symbol_spelling(builder->arena, code->name), type, details);
     ARRAY_PUSH(builder->arena, &module->functions, function);
 }
 

@@ -61,9 +61,8 @@ static MlirValue build_slot(Function *function, const IrRegister *slot) {
     return build_alloca(function, mlirLLVMArrayTypeGet(byte, (unsigned)slot->size), (MlirValue){0}, alignment);
 }
 
-static MlirValue build_definition(Function *function, IrReg reg) {
-    const IrRegister *described = register_at(function, reg);
-    Scalar scalar = register_scalar(function, reg);
+static MlirValue build_definition(Function *function, const IrRegister *described) {
+    Scalar scalar = described->scalar;
     switch ((RegisterKind)described->kind) {
     case REGISTER_CONSTANT: return build_register_constant(function, scalar, described->bits);
     case REGISTER_SLOT: return build_slot(function, described);
@@ -74,21 +73,29 @@ static MlirValue build_definition(Function *function, IrReg reg) {
     INVARIANT_FAIL("a temporary is read, but is written where nothing reaches");
 }
 
-static MlirValue value_of(Function *function, IrReg reg) {
-    MlirValue *value = &function->registers[reg].value;
-    if (value->ptr) return *value;
+static MlirValue hoist(Function *function, const IrRegister *described) {
     Builder *builder = function->builder;
     MlirBlock block = builder->block;
     MlirLocation location = builder->location;
     builder->block = function->entry;
     builder->before = mlirOperationGetNextInBlock(function->last_hoisted);
     builder->location = mlirOperationGetLocation(function->last_hoisted);
-    *value = build_definition(function, reg);
-    function->last_hoisted = mlirOpResultGetOwner(*value);
+    MlirValue value = build_definition(function, described);
+    function->last_hoisted = mlirOpResultGetOwner(value);
     builder->block = block;
     builder->before = (MlirOperation){0};
     builder->location = location;
+    return value;
+}
+
+static MlirValue value_of(Function *function, IrReg reg) {
+    MlirValue *value = &function->registers[reg].value;
+    if (!value->ptr) *value = hoist(function, register_at(function, reg));
     return *value;
+}
+
+MlirValue function_scratch(Function *function, uint64_t size, uint32_t alignment) {
+    return hoist(function, &(IrRegister){.kind = REGISTER_SLOT, .alignment = alignment, .size = size});
 }
 
 static void remember(Function *function, IrReg variable, MlirValue value) {

@@ -10,7 +10,7 @@ static bool is_declared(const Builder *builder, MlirAttribute reference) {
     return map_get(&builder->symbols, (uintptr_t)reference.ptr) != 0;
 }
 
-static void add_attribute(Operation *operation, const char *name, MlirAttribute value) {
+void operation_add_attribute(Operation *operation, const char *name, MlirAttribute value) {
     size_t used = 0;
     while (used < COUNT_OF(operation->attributes) && operation->attributes[used].name) used++;
     INVARIANT(used < COUNT_OF(operation->attributes));
@@ -20,21 +20,21 @@ static void add_attribute(Operation *operation, const char *name, MlirAttribute 
 static MlirOperation build_symbol(Builder *builder, Text symbol, MlirType type, Operation *operation) {
     *map_slot(builder->arena, &builder->symbols, (uintptr_t)reference_to(builder, symbol).ptr) = (uintptr_t)type.ptr;
     operation->has_region = true;
-    add_attribute(operation, "sym_name", builder_string(builder, symbol));
-    add_attribute(operation, "dso_local", builder_flag(builder, true));
+    operation_add_attribute(operation, "sym_name", builder_string(builder, symbol));
+    operation_add_attribute(operation, "dso_local", builder_flag(builder, true));
     return mlir_top_level(builder, operation);
 }
 
 MlirOperation mlir_function(Builder *builder, Text symbol, MlirType type, Operation details) {
     details.name = "llvm.func";
-    add_attribute(&details, "function_type", mlirTypeAttrGet(type));
+    operation_add_attribute(&details, "function_type", mlirTypeAttrGet(type));
     return build_symbol(builder, symbol, type, &details);
 }
 
 MlirOperation mlir_global(Builder *builder, Text symbol, MlirType type, MlirLLVMLinkage linkage, Operation details) {
     details.name = "llvm.mlir.global";
-    add_attribute(&details, "global_type", mlirTypeAttrGet(type));
-    add_attribute(&details, "linkage", mlirLLVMLinkageAttrGet(builder->context, linkage));
+    operation_add_attribute(&details, "global_type", mlirTypeAttrGet(type));
+    operation_add_attribute(&details, "linkage", mlirLLVMLinkageAttrGet(builder->context, linkage));
     return build_symbol(builder, symbol, type, &details);
 }
 
@@ -65,24 +65,24 @@ MlirValue mlir_data_address(Builder *builder, Text symbol) {
     return build_address(builder, reference);
 }
 
-static MlirValue finish_call(Builder *builder, Operation *call, MlirType result, Values arguments) {
+MlirValue mlir_finish_call(Builder *builder, Operation *call, MlirType result, Values arguments) {
     int32_t segments[] = {(int32_t)arguments.count + (call->operands[0].ptr != NULL), 0};
     call->result = result;
     call->more_operands.items = arguments.items;
     call->more_operands.count = arguments.count;
-    add_attribute(call, "op_bundle_sizes", mlirDenseI32ArrayGet(builder->context, 0, NULL));
-    add_attribute(call, "operandSegmentSizes", mlirDenseI32ArrayGet(builder->context, 2, segments));
+    operation_add_attribute(call, "op_bundle_sizes", mlirDenseI32ArrayGet(builder->context, 0, NULL));
+    operation_add_attribute(call, "operandSegmentSizes", mlirDenseI32ArrayGet(builder->context, 2, segments));
     MlirOperation made = mlir_operation(builder, call);
     return result.ptr ? mlirOperationGetResult(made, 0) : (MlirValue){0};
 }
 
 MlirValue mlir_indirect_call(Builder *builder, MlirValue address, MlirType result, Values arguments) {
-    return finish_call(builder, &(Operation){.name = "llvm.call", .operands = {address}}, result, arguments);
+    return mlir_finish_call(builder, &(Operation){.name = "llvm.call", .operands = {address}}, result, arguments);
 }
 
 MlirValue mlir_intrinsic_call(Builder *builder, Text name, MlirType result, Values arguments) {
     Operation call = {.name = "llvm.call_intrinsic", .attributes = {{"intrin", builder_string(builder, name)}}};
-    return finish_call(builder, &call, result, arguments);
+    return mlir_finish_call(builder, &call, result, arguments);
 }
 
 MlirValue mlir_call(Builder *builder, Text symbol, MlirType result, Values arguments) {
@@ -95,6 +95,6 @@ MlirValue mlir_call(Builder *builder, Text symbol, MlirType result, Values argum
     if (map_get(&builder->symbols, (uintptr_t)reference.ptr) != (uintptr_t)type.ptr) {
         return mlir_indirect_call(builder, build_address(builder, reference), result, arguments);
     }
-    return finish_call(builder, &(Operation){.name = "llvm.call", .attributes = {{"callee", reference}}}, result,
-                       arguments);
+    return mlir_finish_call(builder, &(Operation){.name = "llvm.call", .attributes = {{"callee", reference}}}, result,
+                            arguments);
 }

@@ -73,7 +73,8 @@ static void keep_code(const Link *link, Destination destination, Text packed) {
 static void compile_runtime(Toolchain *toolchain, void *context) {
     const RuntimeTask *task = context;
     const Link *link = &task->build->link;
-    InputObject object = toolchain_compile_runtime(toolchain, link->target, task->build->program->start);
+    InputObject object =
+        toolchain_compile_runtime(toolchain, link->target, task->build->program->start, link->uses_c_library);
     keep_code(link, task->destination, reader_extract(&object, 0, object.functions.count));
 }
 
@@ -82,6 +83,7 @@ void build_add_runtime(Build *build) {
     CacheKey code_key = {0};
     add_text(&code_key.identity, text_of(link->target->platform));
     add_text(&code_key.identity, build->program->start);
+    FINGERPRINT_VALUE(&code_key.identity, link->uses_c_library);
     CacheKey unit_key = code_key;
     FINGERPRINT_VALUE(&unit_key.identity, link->options->optimize);
     LinkUnit *unit = build_add_unit(build, unit_key);

@@ -71,6 +71,7 @@ static void collect_nodes(Partitioning *plan) {
     }
     export(plan, program->start);
     export(plan, program->panic);
+    FOR_EACH (symbol, program->exports) export(plan, symbol->name);
     FOR_EACH (file, program->files) {
         FOR_EACH (placed, file->data) {
             FOR_EACH (relocation, placed->data->relocations) export(plan, relocation->symbol);

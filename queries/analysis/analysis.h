@@ -6,7 +6,7 @@
 #include "queries/resolve/names.h"
 #include "queries/values/values.h"
 
-typedef enum { REFERENCE_FUNCTION, REFERENCE_STATIC } ReferenceKind;
+typedef enum { REFERENCE_FUNCTION, REFERENCE_STATIC, REFERENCE_IMPORT } ReferenceKind;
 
 HASHED_BEGIN
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     Symbol name;
-    uint64_t is_imported; // an `extern` function without a body
+    uint64_t is_imported; // the address of a function that C defines
 } InstanceSymbol;
 HASHED_END
 
@@ -53,9 +53,11 @@ HASHED_END
 typedef struct {
     Span(LiveFile) files; // by path
     ReferenceList members;
+    bool calls_c;
 } LiveSet;
 
-// All that the start-up code and the panic handler reach. It adopts the reports of whatever among that failed.
+// All that the start-up code, the panic handler and the exports reach. It adopts the reports of whatever among that
+// failed.
 DECLARE_QUERY(live_set, ModuleId, LiveSet);
 void live_set_fingerprint(Fingerprint *sum, const LiveSet *set);
 DECLARE_QUERY(live_in_file, FileId, ReferenceList);

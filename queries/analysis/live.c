@@ -1,6 +1,8 @@
 // Reachability. The walk reads only reference lists, so it runs again only when one of them changes.
 #include "queries/analysis/analysis.h"
 
+#include "queries/foreign/foreign.h"
+#include "queries/ir/generated/foreign.h"
 #include "queries/report/report.h"
 #include "queries/values/materialize.h"
 
@@ -58,9 +60,18 @@ typedef struct {
     Map reached;
     Array(Group) groups;
     Map group_indexes; // plus 1
+    bool calls_c;
 } Walk;
 
+static InstanceId start_function(Db *db, bool calls_c) {
+    return instance_of_core(db, calls_c ? "_StartWithC" : "_Start", NO_TYPES);
+}
+
 static void reach(Walk *walk, Reference reference) {
+    if (reference.kind == REFERENCE_IMPORT) {
+        walk->calls_c = true;
+        reference = (Reference){start_function(walk->db, true), REFERENCE_FUNCTION};
+    }
     if ((*map_slot(db_scratch(walk->db), &walk->reached, reference.instance.hash))++) return;
     PUSH(walk->db, &walk->pending, reference);
 }
@@ -92,14 +103,10 @@ static LiveSet keep_groups(Walk *walk) {
         PUSH(db, &files, (LiveFile){group->file, members.count, group->members.count});
         FOR_EACH (member, group->members) PUSH(db, &members, *member);
     }
-    LiveSet set;
+    LiveSet set = {.calls_c = walk->calls_c};
     KEEP(db, set.files, files);
     KEEP(db, set.members, members);
     return set;
-}
-
-static InstanceId start_function(Db *db) {
-    return instance_of_core(db, "_Start", NO_TYPES);
 }
 
 static InstanceId panic_function(Db *db) {
@@ -107,9 +114,10 @@ static InstanceId panic_function(Db *db) {
 }
 
 LiveSet compute_live_set(Db *db, ModuleId key) {
-    (void)key;
     Walk walk = {.db = db};
-    reach(&walk, (Reference){start_function(db), REFERENCE_FUNCTION});
+    reach(&walk, (Reference){start_function(db, false), REFERENCE_FUNCTION});
+    const ItemList *exports = program_exports(db, key);
+    FOR_EACH (function, *exports) reach(&walk, (Reference){foreign_export(db, *function), REFERENCE_FUNCTION});
     reach(&walk, (Reference){panic_function(db), REFERENCE_FUNCTION});
     while (walk.pending.count) {
         Reference member = walk.pending.items[--walk.pending.count];
@@ -130,6 +138,7 @@ LiveSet compute_live_set(Db *db, ModuleId key) {
 void live_set_fingerprint(Fingerprint *sum, const LiveSet *set) {
     FINGERPRINT_SPAN(sum, set->files);
     FINGERPRINT_SPAN(sum, set->members);
+    FINGERPRINT_VALUE(sum, set->calls_c);
 }
 
 ReferenceList compute_live_in_file(Db *db, FileId key) {
@@ -156,7 +165,13 @@ CodeProgram analysis_program(Db *db, Arena *arena) {
     const LiveSet *set = live_set(db, module_entry(db));
     CodeFile *files = ARENA_NEW(arena, CodeFile, set->files.count);
     for (size_t i = 0; i < set->files.count; i++) files[i] = *code_file(db, set->files.items[i].file);
+    const ItemList *exported = program_exports(db, module_entry(db));
+    CodeSymbol *exports = ARENA_NEW(arena, CodeSymbol, exported->count);
+    for (size_t i = 0; i < exported->count; i++)
+        exports[i].name = db_text(db, instance_symbol(db, foreign_export(db, exported->items[i]))->name);
     return (CodeProgram){.files = {files, set->files.count},
-                         .start = db_text(db, instance_symbol(db, start_function(db))->name),
+                         .calls_c = set->calls_c,
+                         .exports = {exports, exported->count},
+                         .start = db_text(db, instance_symbol(db, start_function(db, set->calls_c))->name),
                          .panic = db_text(db, instance_symbol(db, panic_function(db))->name)};
 }

@@ -3,10 +3,11 @@
 
 #include "core/model/ir_verify.h"
 #include "queries/analysis/constants.h"
+#include "queries/analysis/foreign.h"
+#include "queries/ir/generated/generated.h"
 #include "queries/layout/layout.h"
 #include "queries/plan/plan.h"
 #include "queries/report/depth.h"
-#include "queries/types/signature.h"
 
 typedef struct {
     Db *db;
@@ -26,10 +27,7 @@ typedef struct {
 } Translation;
 
 InstanceSymbol compute_instance_symbol(Db *db, InstanceId key) {
-    const Instance *named = instance_of(db, key);
-    bool is_imported = named->kind == INSTANCE_ITEM && item_of(db, named->item)->kind == ITEM_FUNCTION &&
-                       !(item_root(db, named->item)->flags & NODE_HAS_BODY) &&
-                       (item_signature(db, named->item)->flags & SIGNATURE_FOREIGN);
+    bool is_imported = instance_of(db, key)->kind == GENERATED_C_IMPORT;
     return (InstanceSymbol){db_symbol(db, text_of(ir_instance_name(db, key))), is_imported};
 }
 
@@ -62,10 +60,7 @@ static uint64_t symbol_index(Translation *translation, InstanceId instance, Refe
         return 0;
     }
     const InstanceSymbol *symbol = instance_symbol(db, instance);
-    if (symbol->is_imported) {
-        report_gap(db, current_site(translation), "calling a foreign function");
-        translation->failed = true;
-    }
+    if (symbol->is_imported) kind = REFERENCE_IMPORT;
     PUSH(db, &translation->symbols, (CodeSymbol){db_text(db, symbol->name)});
     PUSH(db, &translation->references, (Reference){instance, kind});
     *map_slot(db_scratch(db), &translation->symbol_indexes, instance.hash) = translation->symbols.count;
@@ -187,8 +182,7 @@ static void translate(Translation *translation, const IrInstruction *original) {
     case IR_BRANCH: instruction = translate_branch(translation, &instruction); break;
     case IR_ADD ... IR_REINTERPRET:
     case IR_LITERAL:
-    case IR_CALL_POINTER:
-    case IR_SYSTEM_CALL:
+    case IR_CALL_POINTER ... IR_FOREIGN_ENTRY:
     case IR_RETURN ... IR_INVALID: break;
     }
     emit(translation, instruction);
@@ -200,7 +194,7 @@ static void mark_reads(Translation *translation, const IrInstruction *instructio
     if (op >= IR_CALL && op <= IR_SYSTEM_CALL) {
         const IrReg *arguments = translation->source->function.arguments.items;
         for (size_t i = 0; i < instruction->b; i++) translation->is_read[arguments[instruction->a + i]] = true;
-        if (op == IR_CALL_POINTER) translation->is_read[instruction->c] = true;
+        if (op == IR_CALL_POINTER || op == IR_CALL_FOREIGN) translation->is_read[instruction->c] = true;
     } else if (op < IR_CALL || op == IR_RETURN) {
         translation->is_read[instruction->a] = translation->is_read[instruction->b] = true;
     }
@@ -265,7 +259,7 @@ static void keep_function(Translation *translation, CodeFunction *function) {
 }
 
 Residual compute_residual_function(Db *db, InstanceId key) {
-    const InstanceIr *source = instance_ir(db, key);
+    const InstanceIr *source = foreign_apply_abi(db, instance_ir(db, key));
     const IrFunction *ir = &source->function;
     if (!ir->code.count) {
         report_adopt(db, instance_ir_ref(db, key));

@@ -1,6 +1,7 @@
 #include "queries/ir/instance_ir.h"
 
 #include "queries/ir/emit/dynamic.h"
+#include "queries/ir/generated/foreign.h"
 #include "queries/ir/generated/generated.h"
 #include "queries/ir/intrinsics.h"
 #include "queries/ir/tree/translator.h"
@@ -15,6 +16,12 @@ static bool is_intrinsic(Db *db, InstanceId instance) {
            item_signature(db, head->item)->flags & SIGNATURE_INTRINSIC;
 }
 
+static bool is_import(Db *db, InstanceId instance) {
+    const Instance *head = instance_of(db, instance);
+    return head->kind == INSTANCE_ITEM && item_of(db, head->item)->kind == ITEM_FUNCTION &&
+           item_signature(db, head->item)->flags & SIGNATURE_FOREIGN;
+}
+
 InstanceIr compute_instance_ir(Db *db, InstanceId key) {
     InstanceIr ir = {0};
     Builder builder;
@@ -23,6 +30,8 @@ InstanceIr compute_instance_ir(Db *db, InstanceId key) {
         generated_build(&builder, key);
     } else if (is_intrinsic(db, key)) {
         intrinsic_build_function(&builder, key);
+    } else if (is_import(db, key)) {
+        foreign_build_wrapper(&builder, instance_of(db, key)->item);
     } else {
         Body body = body_of(db, key);
         if (!body_is_valid(&body) || !translate_function(&builder, key, &body)) return ir;

@@ -1,6 +1,7 @@
 // Both layouts of every type. They differ in pointers, in alignments, and in that only the target's obeys modifiers.
 #include "queries/layout/modifiers.h"
 
+#include "queries/foreign/foreign.h"
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
 
@@ -15,6 +16,8 @@ typedef struct {
     bool for_target;
     Layout layout; // so far
     Array(FieldLayout) fields;
+    Array(BitPlacement) bits;
+    unsigned spare_bits; // of the last byte, after a bitfield
     TypeId too_large;
 } Arranging;
 
@@ -114,7 +117,36 @@ static bool add_field(Arranging *arranging, TypeId type, uint64_t pack, bool ove
     }
     PUSH(db, &arranging->fields, (FieldLayout){type, offset});
     arranging->layout.alignment = (uint32_t)larger(arranging->layout.alignment, alignment);
+    arranging->spare_bits = 0;
     return set_size(arranging, larger(arranging->layout.size, offset + part->size));
+}
+
+// A bitfield follows the one before it, unless it would then straddle a unit of its type's size in an unpacked struct.
+// One of no width ends the unit. An unnamed one adds to the alignment only on Arm.
+static bool add_bitfield(Arranging *arranging, TypeId type, uint64_t pack, bool overlaps) {
+    Db *db = arranging->db;
+    size_t index = arranging->fields.count;
+    const Layout *part = part_layout(arranging, type);
+    const BitfieldWidth *width = bitfield_width(db, (FieldKey){type_of(db, arranging->type)->item, index});
+    if (!part || !width->is_valid) return false;
+    unsigned first = overlaps ? 0 : (8 - arranging->spare_bits) % 8;
+    uint64_t offset = overlaps ? 0 : arranging->layout.size - (first != 0);
+    bool straddles = pack == UINT64_MAX && offset % part->alignment * 8 + first + width->bits > part->size * 8;
+    if (straddles || !width->bits) {
+        offset = round_up(offset + (first != 0), part->alignment);
+        first = 0;
+    }
+    bool is_arm = db->platform->abi == ABI_AAPCS32 || db->platform->abi == ABI_AAPCS64;
+    if (is_arm || !c_field_is_unnamed(db, arranging->type, index)) {
+        uint64_t alignment = width->bits && part->alignment > pack ? pack : part->alignment;
+        arranging->layout.alignment = (uint32_t)larger(arranging->layout.alignment, alignment);
+    }
+    BitPlacement bits = {(uint8_t)first, (uint8_t)width->bits};
+    while (arranging->bits.count < type_part_count(db, arranging->type)) PUSH(db, &arranging->bits, (BitPlacement){0});
+    arranging->bits.items[index] = bits;
+    arranging->spare_bits = (8 - (first + width->bits) % 8) % 8;
+    PUSH(db, &arranging->fields, (FieldLayout){type, offset});
+    return set_size(arranging, larger(arranging->layout.size, offset + bit_placement_bytes(bits)));
 }
 
 static bool pad_tail(Arranging *arranging) {
@@ -141,10 +173,16 @@ static bool arrange_record(Arranging *arranging) {
     if (flags & SHAPE_OPAQUE) return refuse_incomplete(arranging);
     Placement whole = {.pack = UINT64_MAX, .min_align = 1};
     if (!(flags & SHAPE_VALID) || (arranging->for_target && !placement_of_struct(db, type, &whole))) return false;
-    arranging->layout.alignment = (uint32_t)whole.min_align;
+    bool overlaps = flags & SHAPE_OVERLAPPING && arranging->for_target;
     for (size_t i = 0, count = type_part_count(db, type); i < count; i++) {
-        if (!add_field(arranging, type_part(db, type, i), whole.pack, flags & SHAPE_OVERLAPPING)) return false;
+        bool is_bitfield = flags & SHAPE_FOREIGN && arranging->for_target && c_field_is_bitfield(db, type, i);
+        if (!(is_bitfield ? add_bitfield : add_field)(arranging, type_part(db, type, i), whole.pack, overlaps))
+            return false;
     }
+    if (flags & SHAPE_OVERLAPPING && !overlaps && !add_field(arranging, PRIMITIVE(TYPE_UINT32), UINT64_MAX, false))
+        return false;
+    arranging->layout.member_alignment = arranging->layout.alignment;
+    arranging->layout.alignment = (uint32_t)larger(arranging->layout.alignment, whole.min_align);
     return pad_tail(arranging);
 }
 
@@ -189,6 +227,7 @@ static bool arrange_as(Arranging *arranging, TypeId carrier) {
     if (!layout) return false;
     arranging->layout = *layout;
     FOR_EACH (field, layout->fields) PUSH(arranging->db, &arranging->fields, *field);
+    FOR_EACH (bits, layout->bits) PUSH(arranging->db, &arranging->bits, *bits);
     return true;
 }
 
@@ -235,6 +274,7 @@ static Layout compute_layout(Db *db, TypeId type, bool for_target) {
     // The use that nests so deeply reports it. Whole instances and library types may wrap the deepest one allowed.
     if (type_of(db, type)->depth <= 2 * TYPE_NESTING_LIMIT && arrange(&arranging)) {
         KEEP(db, arranging.layout.fields, arranging.fields);
+        KEEP(db, arranging.layout.bits, arranging.bits);
         return arranging.layout;
     }
     report_failure(db);
@@ -256,6 +296,7 @@ Layout compute_evaluator_layout(Db *db, TypeId key) {
 void layout_fingerprint(Fingerprint *sum, const Layout *layout) {
     fingerprint_add(sum, layout, offsetof(Layout, fields));
     FINGERPRINT_SPAN(sum, layout->fields);
+    FINGERPRINT_SPAN(sum, layout->bits);
 }
 
 static TypeId too_large_part(Db *db, TypeId type) {

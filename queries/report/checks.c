@@ -1,5 +1,6 @@
 // The list of checks: what is asked of every item, and of every generic instance that the source requires.
 #include "queries/declarations/declarations.h"
+#include "queries/foreign/foreign.h"
 #include "queries/layout/modifiers.h"
 #include "queries/ownership/ownership.h"
 #include "queries/proofs/proofs.h"
@@ -30,6 +31,7 @@ static void scan_body(UseScan *scan, InstanceId instance) {
     }
     uses_in_body(scan, &body);
     declarations_adopt_defaults(scan->db, &body, scan->arguments);
+    if (!scan->arguments.count) c_check_body(scan->db, &body);
     layout_check_borrows(scan->db, &body, scan->arguments);
     proofs_adopt_guarantees(scan->db, instance, &body);
     ownership_adopt_instance(scan->db, instance);

@@ -1,6 +1,7 @@
 #include "queries/report/findings.h"
 
 #include "queries/declarations/declarations.h"
+#include "queries/foreign/foreign.h"
 #include "queries/plan/plan.h"
 #include "queries/plan/policies.h"
 #include "queries/types/body.h"
@@ -136,6 +137,7 @@ bool gather_instance(Gathering *gathering, Subject instance) {
 Findings compute_program_findings(Db *db, ModuleId key) {
     Gathering gathering = {.db = db};
     gather_query(&gathering, program_modules_ref(db, key));
+    gather_query(&gathering, program_exports_ref(db, key));
     const ModuleList *modules = program_modules(db, key);
     FOR_EACH (module, *modules) {
         const Findings *findings = module_findings(db, *module);

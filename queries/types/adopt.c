@@ -1,4 +1,5 @@
 // Which of the type checker's queries speak about an item.
+#include "queries/foreign/foreign.h"
 #include "queries/types/check/checker.h"
 
 static void adopt_parts(Db *db, ItemId item, uint32_t variant) {
@@ -67,7 +68,7 @@ void types_adopt_item(Db *db, ItemId item) {
         break;
     case ITEM_UNIT: report_adopt(db, declared_unit_ref(db, item)); break;
 
-    case ITEM_C_ALIAS: report_gap(db, site_of_item(item), "`@cAlias`"); break;
+    case ITEM_C_ALIAS: report_adopt(db, c_alias_target_ref(db, item)); break;
     default: break;
     }
 }

@@ -1,5 +1,6 @@
 // The parts of declared types: their names, and the type of each.
 #include "queries/types/check/checker.h"
+#include "queries/types/check/foreign.h"
 
 #include <stdlib.h>
 
@@ -131,9 +132,8 @@ TypeId compute_declared_part_type(Db *db, PartKey key) {
         return type_make(db, (Type){.kind = TYPE_PAYLOAD, .index = key.index, .item = key.item},
                          generics_identity(db, key.item));
     }
-    if (written->kind == NODE_FIELD && node_present(node_child(written, 4))) {
-        return check_gap(&checker, written, "a C bitfield")->type;
-    }
+    if (written->kind == NODE_FIELD && shape->flags & SHAPE_FOREIGN)
+        return resolve_c_field(&checker, written, key.index + 1 == node_count(part_list(db, key)));
     return resolve_value_type(&checker, type);
 }
 

@@ -96,6 +96,10 @@ static void put_function(Printer *printer, const Type *type) {
         if (i < 64 && type->value >> i & 1) put(printer, "-> ");
         put_type(printer, type->arguments[i]);
     }
+    if (type->index == type->count) {
+        put_separator(printer, type->count - 1);
+        put(printer, "...");
+    }
     put_types(printer, ") ", TYPES(type->arguments[type->count - 1]), "");
 }
 
@@ -107,6 +111,8 @@ static void put_declared(Printer *printer, TypeId id) {
     } else if (type->core == CORE_QUANTITY && type_kind(printer->db, type->arguments[1]) == TYPE_CONSTANT) {
         put_type(printer, type->arguments[0]);
         text_appendf(&printer->out, "<%s>", unit_show(printer->db, type_unit(printer->db, id)));
+    } else if (type->core == CORE_C_FUNCTION) {
+        put_types(printer, "c::", arguments, "");
     } else if (type->core) {
         put(printer, core_spelling(type->core));
         if (type->count) put_types(printer, "[", arguments, "]");

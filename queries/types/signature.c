@@ -76,7 +76,8 @@ static ParameterArray read_function(Checker *checker, const Node *root, Signatur
     signature->result = resolve_result_type(checker, node_child(root, ITEM_PARTS + 1));
     if (node_present(node_child(root, ITEM_PARTS + 2)))
         check_gap(checker, node_child(root, ITEM_PARTS + 2), "`require`");
-    if (node_present(node_child(root, ITEM_PARTS + 3))) signature->flags |= SIGNATURE_FOREIGN;
+    if (node_present(node_child(root, ITEM_PARTS + 3)) && !(root->flags & NODE_HAS_BODY))
+        signature->flags |= SIGNATURE_FOREIGN;
     if (parameters.count < node_count(list)) signature->flags |= SIGNATURE_C_VARARGS;
     if (root->flags & NODE_UNSAFE_FN) signature->flags |= SIGNATURE_UNSAFE;
     if (root->flags & NODE_MUTABLE) signature->flags |= SIGNATURE_MUTATING;

@@ -71,7 +71,7 @@ enum {
     SIGNATURE_VALID = 1 << 0,
     SIGNATURE_UNSAFE = 1 << 1,
     SIGNATURE_INTRINSIC = 1 << 2, // `@intrinsic`: ir/ expands it by name, and its body is ignored
-    SIGNATURE_FOREIGN = 1 << 3,   // `extern`
+    SIGNATURE_FOREIGN = 1 << 3,   // `extern`, without a body
     SIGNATURE_C_VARARGS = 1 << 4,
     SIGNATURE_PACK = 1 << 5,        // the last parameter is an expansion
     SIGNATURE_REQUIREMENT = 1 << 6, // a member of an interface

@@ -151,7 +151,9 @@ bool type_match(Db *db, TypeId pattern, TypeId actual, TypeId *bindings) {
         return SAME(bindings[wanted->index], actual);
     }
     const Type *found = type_of(db, actual);
-    if (wanted->kind != found->kind || wanted->value != found->value || wanted->count != found->count) return false;
+    if (wanted->kind != found->kind || wanted->index != found->index || wanted->value != found->value ||
+        wanted->count != found->count)
+        return false;
     if (wanted->kind != TYPE_FUNCTION && (wanted->flags ^ found->flags) & TYPE_IS_MUTABLE) return false;
     for (size_t i = 0; i < wanted->count; i++) {
         if (!type_match(db, wanted->arguments[i], found->arguments[i], bindings)) return false;

@@ -2,6 +2,7 @@
 #include "queries/values/materialize.h"
 
 #include "queries/analysis/analysis.h"
+#include "queries/foreign/foreign.h"
 #include "queries/layout/layout.h"
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
@@ -28,6 +29,7 @@ static bool is_verbatim(Writer *writer, TypeId type) {
     const Layout *from = evaluator_layout(db, type);
     const Layout *to = target_layout(db, type);
     bool same = !from->has_pointers && from->size == to->size && !type_is_collection(db, type_representation(db, type));
+    same = same && !to->bits.count && from->fields.count == to->fields.count;
     if (from->kind == LAYOUT_SCALAR) same = same && (from->size == 1 || !db->platform->big_endian);
     if (from->kind == LAYOUT_ARRAY) same = same && is_verbatim(writer, from->element);
     for (size_t i = 0; same && i < from->fields.count; i++) {
@@ -58,6 +60,7 @@ static uint64_t target_offset(Db *db, ValuePart whole, uint64_t offset, TypeId p
     size_t field = from->fields.count - 1;
     while (from->fields.items[field].offset > offset) field--;
     if (from->kind == LAYOUT_UNION && field) field = part_unsigned(db, part_field(db, whole, 0)) + 1;
+    if (field >= to->fields.count) return to->size;
     return to->fields.items[field].offset +
            target_offset(db, part_field(db, whole, field), offset - from->fields.items[field].offset, pointee);
 }
@@ -109,14 +112,22 @@ static bool is_zero(const uint8_t *bytes, size_t size) {
     return !size || (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
-// Which of its fields was written last is not known, so only what needs no translation can be stored.
-static void write_overlapping(Writer *writer, ValuePart part, uint64_t size) {
-    size_t next = value_link_index(part.value, part.at);
-    bool has_link = next < part.value->links.count && part.value->links.items[next].at < part.at + size;
-    if (writer->failed || (!has_link && is_zero(part_bytes(part), size))) return;
-    report_gap(writer->db, value_site(writer->db, writer->instance),
-               "a static C union that holds pointers, or whose bytes differ on the target,");
-    writer->failed = true;
+static void write_part(Writer *writer, ValuePart part, uint64_t at);
+
+static void write_field(Writer *writer, ValuePart record, size_t index, uint64_t record_at) {
+    Db *db = writer->db;
+    const Layout *layout = target_layout(db, record.type);
+    ValuePart field = part_field(db, record, index);
+    uint64_t at = record_at + layout->fields.items[index].offset;
+    if (!layout->bits.count || !c_field_is_bitfield(db, record.type, index)) {
+        write_part(writer, field, at);
+        return;
+    }
+    BitPlacement bits = layout->bits.items[index];
+    for (unsigned byte = 0; byte < bit_placement_bytes(bits); byte++) {
+        BitRun run = bit_placement_run(bits, byte, db->platform->big_endian);
+        writer->bytes[at + byte] |= part_unsigned(db, field) >> run.value_shift << run.byte_shift & run.mask;
+    }
 }
 
 static void write_part(Writer *writer, ValuePart part, uint64_t at) {
@@ -140,11 +151,9 @@ static void write_part(Writer *writer, ValuePart part, uint64_t at) {
         write_part(writer, part_field(db, part, 0), at);
         write_part(writer, part_field(db, part, payload), at + to->fields.items[payload].offset);
     } else if (shape_of(db, part.type)->flags & SHAPE_OVERLAPPING) {
-        write_overlapping(writer, part, from->size);
+        if (to->fields.count) write_field(writer, part, part_unsigned(db, part_field(db, part, to->fields.count)), at);
     } else {
-        for (size_t i = 0; i < from->fields.count; i++) {
-            write_part(writer, part_field(db, part, i), at + to->fields.items[i].offset);
-        }
+        for (size_t i = 0; i < from->fields.count; i++) write_field(writer, part, i, at);
     }
 }
 

@@ -1,6 +1,7 @@
 // Values as Sec source would spell them.
 #include "queries/values/evaluation.h"
 
+#include "queries/foreign/foreign.h"
 #include "queries/layout/layout.h"
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
@@ -137,12 +138,23 @@ static void spell_enum(Speller *speller, ValuePart part) {
     append(speller, ")");
 }
 
+// Only C data has fields that a literal leaves out.
+static bool is_in_literal(Db *db, ValuePart record, size_t field) {
+    const Shape *shape = shape_of(db, record.type);
+    if (shape->flags & SHAPE_OVERLAPPING) return part_unsigned(db, part_field(db, record, shape->parts.count)) == field;
+    return !c_field_is_unnamed(db, record.type, field) &&
+           !type_is(db, part_field(db, record, field).type, CORE_C_FLEXIBLE);
+}
+
 static void spell_fields(Speller *speller, ValuePart part) {
     Db *db = speller->db;
     const Shape *shape = shape_of(db, part.type);
     append(speller, " {");
+    const char *separator = "";
     for (size_t i = 0; i < shape->parts.count; i++) {
-        text_appendf(&speller->out, "%s %s: ", i ? "," : "", db_spelling(db, shape->parts.items[i].name));
+        if (!is_in_literal(db, part, i)) continue;
+        text_appendf(&speller->out, "%s %s: ", separator, db_spelling(db, shape->parts.items[i].name));
+        separator = ",";
         spell(speller, part_field(db, part, i));
     }
     append(speller, shape->parts.count ? " }" : "}");

@@ -22,8 +22,9 @@ typedef struct {
 
 typedef struct {
     Db *db;
-    Scalar word;   // `uint`
-    Scalar result; // of the function
+    Scalar word;          // `uint`
+    Scalar result;        // of the function
+    InstanceId generated; // that is being written, if the compiler writes it
     uint32_t parameter_count;
     NodeRef node; // what the next instruction comes from
     bool reachable;

@@ -1,5 +1,7 @@
 #include "queries/ir/generated/generated.h"
 
+#include "queries/ir/generated/foreign.h"
+
 static const struct {
     const char *name;
     void (*generate)(Builder *b, TypeList types);
@@ -14,6 +16,8 @@ InstanceId generated_instance(Db *db, GeneratedKind kind, TypeList types) {
 }
 
 const char *generated_name(Db *db, InstanceId instance) {
+    const char *foreign = foreign_instance_name(db, instance);
+    if (foreign) return foreign;
     TextBuffer name = {.arena = db_scratch(db)};
     text_appendf(&name, "core.%s", GENERATORS[instance_of(db, instance)->kind - INSTANCE_FIRST_GENERATED].name);
     TypeList types = instance_arguments(db, instance);
@@ -24,6 +28,7 @@ const char *generated_name(Db *db, InstanceId instance) {
 
 void generated_build(Builder *b, InstanceId instance) {
     size_t index = instance_of(b->db, instance)->kind - INSTANCE_FIRST_GENERATED;
+    b->generated = instance;
     GENERATORS[index].generate(b, instance_arguments(b->db, instance));
 }
 

@@ -1,15 +1,13 @@
 // Calls, and the moves that they commit.
+#include "queries/foreign/foreign.h"
 #include "queries/ir/cleanup/cleanup.h"
 #include "queries/ir/emit/dynamic.h"
 #include "queries/ir/intrinsics.h"
+#include "queries/ir/tree/foreign.h"
 
 static uint64_t signature_flags(Db *db, InstanceId function) {
     const Instance *instance = instance_of(db, function);
     return instance->kind == INSTANCE_ITEM && !instance->lambda ? item_signature(db, instance->item)->flags : 0;
-}
-
-static bool has_body(Db *db, InstanceId function) {
-    return item_root(db, instance_of(db, function)->item)->flags & NODE_HAS_BODY;
 }
 
 static bool is_dispatched(Db *db, InstanceId requirement) {
@@ -90,6 +88,7 @@ IrReg translate_call(Translator *t, const Expr *call, IrReg into) {
     uint64_t flags = function.hash ? signature_flags(t->db, function) : 0;
     Expansion expansion = {.b = b, .instance = function, .result = type_of_expr(t, call), .into = into, .call = call};
     bool is_intrinsic = flags & SIGNATURE_INTRINSIC;
+    if (is_intrinsic && instance_is_assembly(t->db, function)) return translate_assembly(t, call, into);
     if (is_intrinsic && intrinsic_takes_literals(t->db, function)) return intrinsic_expand(&expansion);
 
     Transaction transaction = transaction_begin(t);
@@ -103,9 +102,12 @@ IrReg translate_call(Translator *t, const Expr *call, IrReg into) {
 
     IrReg value = 0;
     expansion.arguments = arguments;
-    if (flags & SIGNATURE_FOREIGN && !has_body(t->db, function)) build_forbid(b, "a foreign call");
     if (b->reachable && is_intrinsic) {
         value = intrinsic_expand(&expansion);
+    } else if (b->reachable && flags & SIGNATURE_FOREIGN) {
+        ItemId item = instance_of(t->db, function)->item;
+        TypeId signature = foreign_call_signature(t, c_signature_of_item(t->db, item), call, 0);
+        value = foreign_call_import(b, item, signature, into, arguments);
     } else if (b->reachable && flags & SIGNATURE_REQUIREMENT) {
         value = dispatch_on_view(t, call, function, arguments, into);
     } else {
@@ -118,10 +120,21 @@ IrReg translate_call(Translator *t, const Expr *call, IrReg into) {
     return into;
 }
 
+static IrReg translate_c_pointer_call(Translator *t, const Expr *call, TypeId signature, IrReg into) {
+    IrReg code = build_snapshot(t->b, translate_operand(t, expr_child(call, 0)));
+    Transaction transaction = transaction_begin(t);
+    Operands arguments = translate_arguments(t, &transaction, call, 1, true);
+    transaction_commit(t, &transaction);
+    foreign_require_code(t->b, code);
+    return foreign_call(t->b, code, foreign_call_signature(t, signature, call, 1), into, arguments);
+}
+
 // A call that consumes the function uses it where it is, and ends it afterwards.
 IrReg translate_call_value(Translator *t, const Expr *call, IrReg into) {
     Builder *b = t->b;
     const Expr *callee = expr_child(call, 0);
+    TypeId c_signature = c_signature_of_pointer(t->db, type_of_expr(t, callee));
+    if (c_signature.hash) return translate_c_pointer_call(t, call, c_signature, into);
     TypeId type = type_underlying(t->db, type_of_expr(t, callee));
     bool consumes = !expr_kind_is_place(callee->kind);
     const Expr *place = consumes ? transaction_source(t, callee) : callee;

@@ -2,6 +2,7 @@
 #include "queries/ir/cleanup/cleanup.h"
 #include "queries/ir/emit/dynamic.h"
 #include "queries/ir/generated/generated.h"
+#include "queries/ir/tree/foreign.h"
 
 TypeId lambda_environment_type(Translator *t, const Expr *lambda) {
     TypeArray captures = {0};
@@ -26,18 +27,22 @@ static IrReg build_environment(Translator *t, const Expr *lambda, bool on_heap) 
     return environment;
 }
 
-IrReg translate_lambda(Translator *t, const Expr *lambda, bool on_heap, IrReg into) {
-    Builder *b = t->b;
+InstanceId lambda_instance(Translator *t, const Expr *lambda) {
     const Instance *owner = instance_of(t->db, t->instance);
     Instance head = {
         .item = owner->item, .expression = owner->expression, .kind = owner->kind, .lambda = lambda->index};
+    return instance_make(t->db, head, t->arguments);
+}
+
+IrReg translate_lambda(Translator *t, const Expr *lambda, bool on_heap, IrReg into) {
+    Builder *b = t->b;
     IrReg environment = lambda->count > 2 ? build_environment(t, lambda, on_heap) : build_null(b);
-    IrReg code = build_function(b, instance_make(t->db, head, t->arguments));
+    IrReg code = build_function(b, lambda_instance(t, lambda));
     return object_pair(b, type_of_expr(t, lambda), code, environment, into);
 }
 
 IrReg translate_resident(Translator *t, const Expr *expr) {
     const Expr *lambda = expr;
-    while (lambda->kind == EXPR_RETYPE) lambda = expr_child(lambda, 0);
+    while (lambda->kind == EXPR_RETYPE && !expr_is_callback(t, lambda)) lambda = expr_child(lambda, 0);
     return lambda->kind == EXPR_LAMBDA ? translate_lambda(t, lambda, false, 0) : translate_value(t, expr, 0);
 }

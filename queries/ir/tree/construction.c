@@ -1,5 +1,6 @@
 // Literals of aggregates, built in their destination.
 #include "queries/ir/cleanup/cleanup.h"
+#include "queries/ir/tree/foreign.h"
 
 // An aggregate in a packed struct is built apart, since the code that builds it counts on its alignment.
 static void initialize_field(Translator *t, Transaction *transaction, TypeId type, IrReg record, const Expr *entry) {
@@ -9,12 +10,14 @@ static void initialize_field(Translator *t, Transaction *transaction, TypeId typ
     bool in_place = object_is_aggregate(b, field) && !object_has_layout_modifiers(t->db, type);
     IrReg built = transaction_add(t, transaction, value, in_place ? build_field(b, type, record, entry->index) : 0);
     if (!in_place) object_write(b, field, build_field(b, type, record, entry->index), built);
+    if (shape_of(t->db, type)->flags & SHAPE_OVERLAPPING) foreign_union_select(b, type, record, entry->index);
 }
 
 IrReg translate_record(Translator *t, const Expr *expr, IrReg into) {
     Builder *b = t->b;
     TypeId type = type_of_expr(t, expr);
-    if (shape_of(t->db, type)->flags & SHAPE_OVERLAPPING) build_zero(b, type, into, 0);
+    // The literal leaves out the rest of a union, and the bits between bitfields.
+    if (shape_of(t->db, type)->flags & SHAPE_FOREIGN) build_zero(b, type, into, 0);
     Transaction transaction = transaction_begin(t);
     FOR_OPERANDS (entry, expr, 0) {
         if (entry->kind == EXPR_INITIALIZE) {

@@ -1,6 +1,7 @@
 // The walk: every kind of node, and the simplest of them.
 #include "queries/ir/cleanup/roaming.h"
 #include "queries/ir/generated/generated.h"
+#include "queries/ir/tree/foreign.h"
 
 static IrReg copy_from(Translator *t, const Expr *place, IrReg into) {
     TypeId type = type_of_expr(t, place);
@@ -131,7 +132,7 @@ static IrReg dispatch(Translator *t, const Expr *expr, IrReg into) {
     case EXPR_CONCATENATE: return translate_concatenate(t, expr, into);
     case EXPR_CONVERT: return translate_convert(t, expr, into);
     case EXPR_TRUNCATE: return translate_truncate(t, expr);
-    case EXPR_RETYPE: return translate_retype(t, expr, into);
+    case EXPR_RETYPE: return expr_is_callback(t, expr) ? translate_callback(t, expr) : translate_retype(t, expr, into);
     case EXPR_TO_ENUM: return translate_to_enum(t, expr, into);
     case EXPR_CONSTRAIN: return translate_constrain(t, expr, into);
     case EXPR_WIDEN: return translate_widen(t, expr, into);

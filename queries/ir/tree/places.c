@@ -1,6 +1,7 @@
 // Finding places, and the checks on the way.
 #include "queries/ir/cleanup/cleanup.h"
 #include "queries/ir/emit/dynamic.h"
+#include "queries/ir/tree/foreign.h"
 
 enum { INDEX_OUT_OF_BOUNDS };
 enum { RANGE_INVALID, RANGE_START_AFTER_END, RANGE_OUT_OF_BOUNDS };
@@ -103,6 +104,7 @@ static Location find_part(Translator *t, const Expr *expr) {
     } else if (expr->kind == EXPR_PAYLOAD) {
         place.reg = object_payload(b, whole, place.reg, expr->index);
     } else {
+        if (shape_of(t->db, whole)->flags & SHAPE_OVERLAPPING) foreign_union_require(b, whole, place.reg, expr->index);
         place.reg = build_field(b, whole, place.reg, expr->index);
     }
     return place;

@@ -1,5 +1,6 @@
 // Scopes, and the statements that neither branch nor loop.
 #include "queries/ir/cleanup/roaming.h"
+#include "queries/ir/tree/foreign.h"
 
 Scope scope_open(Translator *t, const Expr *whole) {
     Scope scope = {cleanup_height(t), t->is_conditional, t->takes_snapshots};
@@ -84,7 +85,7 @@ static void renew_if_vacant(Translator *t, const Expr *target) {
 // The new value is built apart, since building it may read the old one, or fail.
 void translate_assign(Translator *t, const Expr *assignment) {
     Builder *b = t->b;
-    if (translate_append(t, assignment)) return;
+    if (translate_append(t, assignment) || translate_union_assign(t, assignment)) return;
     const Expr *target = expr_child(assignment, 0);
     const Expr *source = expr_child(assignment, 1);
     TypeId type = type_of_expr(t, target);

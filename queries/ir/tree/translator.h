@@ -200,6 +200,7 @@ IrReg translate_variadic(Translator *t, const Expr *expr, IrReg into);
 
 // closures.c
 TypeId lambda_environment_type(Translator *t, const Expr *lambda);
+InstanceId lambda_instance(Translator *t, const Expr *lambda);
 IrReg translate_lambda(Translator *t, const Expr *lambda, bool on_heap, IrReg into);
 // A value for a local, a parameter or a temporary, any of which can hold a closure that is not on the heap.
 IrReg translate_resident(Translator *t, const Expr *expr);

@@ -18,6 +18,7 @@ static void search_type(Search *search, TypeId id, bool is_argument) {
     Db *db = search->db;
     if (id.hash < INTERN_RESERVED_IDS) return;
     const Type *type = type_of(db, id);
+    if (type->core == CORE_C_FUNCTION) return; // its argument is only a signature
     switch (type->kind) {
     case TYPE_REFERENCE:
     case TYPE_SLICE: search->found |= type->flags & TYPE_IS_MUTABLE ? HOLDS_EXCLUSIVE : HOLDS_SHARED; return;

@@ -1,5 +1,6 @@
 // Checking arguments, expanding spreads, and passing them once the callee is known.
 #include "queries/types/check/checker.h"
+#include "queries/types/check/foreign.h"
 
 // What an argument's own expression should aim for: a borrow is added afterwards, so it aims for the referent.
 static TypeId aim(Checker *checker, const Node *node, TypeId parameter) {
@@ -149,7 +150,5 @@ void pass_arguments(Checker *checker, const Call *call, const Signature *signatu
             PUSH(db, values, pass_one(checker, &call->arguments.items[i], parameter->type, parameter->consumes));
         }
     }
-    if (signature->flags & SIGNATURE_C_VARARGS && call->arguments.count > signature->parameters.count) {
-        check_gap(checker, call->node, "passing C varargs");
-    }
+    if (signature->flags & SIGNATURE_C_VARARGS) pass_c_varargs(checker, call, signature->parameters.count, values);
 }

@@ -1,5 +1,6 @@
 // `=`, `<-` and `op=`, on places, map entries and properties.
 #include "queries/types/check/checker.h"
+#include "queries/types/check/foreign.h"
 
 static bool is_compound(const Node *node) {
     return node->op != OP_NONE && node->op != OP_MOVE;
@@ -128,6 +129,7 @@ static Draft *assign_place(Checker *checker, const Node *node, Draft *target) {
     Draft *named = target;
     Draft *alias = is_compound(node) && !draft_is_simple_place(target) ? make_alias(checker, &named) : NULL;
     Draft *value = check_stored(checker, node, target->type, named);
+    if (target->kind == EXPR_FIELD) value = fit_c_field(checker, target->children[0]->type, target->index, value);
     const Draft *root = outermost(target);
     if (root->kind != EXPR_TEMPORARY && is_in_collection(checker, target) && may_restructure(value, root))
         return assign_found_twice(checker, node, target, alias, value);

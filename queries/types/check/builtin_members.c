@@ -17,6 +17,7 @@ static Draft *check_address(Checker *checker, const Node *at, Draft *place) {
     place = type_scalar(db, place->type) == SCALAR_NONE ? as_underlying(checker, place) : place;
     TypeId pointee =
         is_core(checker, place->type, CORE_STRING) ? PRIMITIVE(TYPE_BYTE) : type_sequence_element(db, place->type);
+    if (is_core(checker, place->type, CORE_C_FLEXIBLE)) pointee = type_argument(db, place->type, 0);
     return DRAFT(checker, EXPR_ADDRESS, at, type_pointer(db, pointee.hash ? pointee : place->type), place);
 }
 

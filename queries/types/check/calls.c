@@ -1,5 +1,6 @@
 // Calls: of functions, methods, function values and `init`s; and functions as values.
 #include "queries/types/check/checker.h"
+#include "queries/types/check/foreign.h"
 
 Draft *with_prelude(Checker *checker, Drafts prelude, Draft *value) {
     if (!prelude.count) return value;
@@ -118,6 +119,9 @@ static TypeId value_parameter(Checker *checker, const Call *call, size_t index) 
 static Draft *call_value(Checker *checker, const Node *node, Draft *callee) {
     Db *db = checker->db;
     if (checker->attempt && is_carrier(checker, callee->type)) callee = unwrap(checker, callee);
+    TypeId referent = type_kind(db, callee->type) == TYPE_REFERENCE ? type_argument(db, callee->type, 0) : callee->type;
+    if (c_signature_of_pointer(db, referent).hash)
+        return call_c_pointer(checker, node, through_references(checker, callee));
     Call call = {.node = node, .receiver = as_indexable(checker, callee)};
     const Type *function = type_of(db, call.receiver->type);
     if (function->kind == TYPE_ERROR) return call.receiver;
@@ -197,6 +201,7 @@ static Draft *check_arguments_alone(Checker *checker, const Node *node) {
 
 Draft *check_call(Checker *checker, const Node *node, TypeId hint) {
     const Node *written = node_child(node, 0);
+    if (is_c_word(written, "callback")) return check_callback(checker, node);
     if (written->kind == NODE_BITS) return check_truncation(checker, node);
     Meaning callee = check_meaning(checker, written, NO_HINT, false);
     switch (callee.kind) {

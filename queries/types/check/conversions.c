@@ -1,5 +1,6 @@
 // `T(value)`, `T(value, mode)` and `bit[N](value)`.
 #include "queries/types/check/checker.h"
+#include "queries/types/check/foreign.h"
 #include "queries/values/values.h"
 
 static bool is_character(TypeId type) {
@@ -157,6 +158,9 @@ Draft *check_conversion(Checker *checker, const Node *node, TypeId target) {
     }
     if (checker->attempt && is_carrier(checker, converted->type) && !SAME(converted->type, underlying))
         converted = unwrap(checker, converted);
+    if (!SAME(c_signature_of_pointer(db, target), c_signature_of_pointer(db, value->type)) &&
+        SAME(converted->type, type_underlying(db, value->type)))
+        require_unsafe(checker, node, "converting a C function pointer");
     if (SAME(target, underlying)) return converted;
     if (!SAME(converted->type, underlying) && !draft_failed(converted)) {
         return check_error(checker, node, DIAG_TRY_REQUIRED, "this conversion may fail, so it needs `try`");

@@ -1,5 +1,6 @@
 // Struct literals and default values.
 #include "queries/types/check/checker.h"
+#include "queries/types/check/foreign.h"
 
 Draft *default_value(Checker *checker, const Node *at, TypeId type) {
     Traits traits = *type_traits(checker->db, type);
@@ -78,7 +79,8 @@ static void add_defaults(RecordLiteral *literal) {
     const Shape *shape = literal->shape;
     for (size_t i = 0; i < shape->parts.count; i++) {
         if (literal->written[i]) continue;
-        Draft *value = shape->flags & SHAPE_FOREIGN ? NULL : field_default(checker, literal->node, literal->type, i);
+        Draft *value =
+            (shape->flags & SHAPE_FOREIGN ? c_field_filler : field_default)(checker, literal->node, literal->type, i);
         if (value) {
             initialize(literal, i, value);
             continue;
@@ -114,12 +116,12 @@ Draft *check_record(Checker *checker, const Node *node, TypeId type) {
         if (last_spread && entry < last_spread) {
             PUSH(db, &literal.steps, DRAFT(checker, EXPR_DISCARD, entry, VOID, value));
         } else {
-            initialize(&literal, (size_t)field, value);
+            initialize(&literal, (size_t)field, fit_c_field(checker, type, (size_t)field, value));
         }
     }
     if (!is_complete) return check_failed(checker, node);
     if (literal.shape->flags & SHAPE_OVERLAPPING) {
-        if (literal.steps.count != 1)
+        if (literal.steps.count != 1 || last_spread)
             check_error(checker, node, DIAG_INVALID_LITERAL, "a literal of a C union gives exactly one field");
     } else if (!last_spread) {
         add_defaults(&literal);

@@ -1,5 +1,6 @@
 // Blocks, declarations, and the statements that have no file of their own.
 #include "queries/types/check/checker.h"
+#include "queries/types/check/foreign.h"
 
 Draft *check_block(Checker *checker, const Node *node) {
     if (node->kind != NODE_BLOCK) return check_failed(checker, node);
@@ -260,7 +261,7 @@ static Draft *check_simple_statement(Checker *checker, const Node *node) {
     case NODE_ASSERT:
         return with_message(DRAFT(checker, EXPR_ASSERT, node, VOID, check_condition(checker, node_child(node, 0))),
                             node_child(node, 1));
-    case NODE_ASM: return check_gap(checker, node, "inline assembly");
+    case NODE_ASM: return check_assembly(checker, node);
     case NODE_SELECT:
     case NODE_CANCEL:
     case NODE_DETACH:
@@ -300,6 +301,7 @@ void check_statement(Checker *checker, const Node *node, Drafts *statements) {
     checker->met_error_type = false;
     bool had_failed = checker->failed;
     checker->failed = false;
+    if (node->kind == NODE_UNSAFE) declare_assembly_outputs(checker, node, statements);
     if (node->kind != NODE_LET) {
         add_statement(checker, node, check_simple_statement(checker, node), statements);
     } else {

@@ -1,6 +1,7 @@
 // Types as they are written: built-in names, arguments, dimensions, references and function types.
 #include "queries/layout/layout.h"
 #include "queries/types/check/checker.h"
+#include "queries/types/check/foreign.h"
 
 // The built-in generic types, by how many types they take and then how many extents.
 static const struct {
@@ -209,7 +210,7 @@ TypeId function_type(Db *db, const Signature *signature, unsigned flags) {
 }
 
 static TypeId resolve_function_type(Checker *checker, const Node *node) {
-    if (node->flags & NODE_FOREIGN) return check_gap(checker, node, "a C function type")->type;
+    if (node->flags & NODE_FOREIGN) return resolve_c_function_type(checker, node);
     if (node_present(node_child(node, 2))) return check_gap(checker, node_child(node, 2), "`require`")->type;
     ParameterArray parameters = resolve_parameters(checker, node_child(node, 0));
     Signature signature = {.result = resolve_result_type(checker, node_child(node, 1)),
@@ -245,6 +246,6 @@ Meaning type_form_meaning(Checker *checker, const Node *node) {
     case NODE_BITS:
         return means_value(check_error(checker, node, DIAG_INVALID_TYPE,
                                        "`bit` is a layout form for registers and enums, not a type"));
-    default: return means_value(check_gap(checker, node, "a C type"));
+    default: return c_name_meaning(checker, node);
     }
 }

@@ -1,0 +1,117 @@
+#include "queries/foreign/abi/abi.h"
+
+#include "queries/foreign/foreign.h"
+#include "queries/layout/modifiers.h"
+#include "queries/types/declared.h"
+
+enum { TOO_MANY = 5 };
+
+static uint8_t larger(uint64_t left, uint64_t right) {
+    uint64_t most = left > right ? left : right;
+    return most > 128 ? 128 : (uint8_t)most;
+}
+
+static void add_leaf(AbiSummary *whole, Scalar scalar, uint64_t offset) {
+    if (whole->leaf_count >= 2 || scalar == SCALAR_POINTER) {
+        whole->leaf_count = TOO_MANY;
+        return;
+    }
+    whole->leaves[whole->leaf_count] = (uint8_t)scalar;
+    whole->leaf_offsets[whole->leaf_count++] = (uint32_t)offset;
+}
+
+static void mark_bytes(AbiSummary *whole, uint64_t start, uint64_t size, ByteClass class) {
+    for (uint64_t at = start; at < start + size && at < ABI_SUMMARY_BYTES; at++)
+        whole->classes[at] = larger(whole->classes[at], class);
+}
+
+static AbiSummary summarize_scalar(const Layout *layout) {
+    bool is_float = scalar_is_float(layout->scalar);
+    AbiSummary summary = {.float_scalar = is_float ? layout->scalar : SCALAR_NONE,
+                          .float_count = is_float ? 1 : TOO_MANY,
+                          .sole_scalar = layout->scalar};
+    mark_bytes(&summary, 0, layout->size, is_float ? BYTE_FLOAT : BYTE_INTEGER);
+    add_leaf(&summary, layout->scalar, 0);
+    return summary;
+}
+
+static void add_floats(AbiSummary *whole, const AbiSummary *part, bool overlaps) {
+    if (part->is_empty && !part->is_flexible) return;
+    bool agrees = !whole->float_scalar || whole->float_scalar == part->float_scalar;
+    unsigned count = overlaps ? larger(whole->float_count, part->float_count) : whole->float_count + part->float_count;
+    whole->float_count = agrees && count < TOO_MANY ? (uint8_t)count : TOO_MANY;
+    whole->float_scalar = part->float_scalar;
+}
+
+static void add_part(AbiSummary *whole, const AbiSummary *part, uint64_t offset, bool overlaps) {
+    for (uint64_t i = 0; offset + i < ABI_SUMMARY_BYTES; i++) {
+        whole->classes[offset + i] = larger(whole->classes[offset + i], part->classes[i]);
+        whole->alignments[offset + i] = larger(whole->alignments[offset + i], part->alignments[i]);
+    }
+    if (part->leaf_count > 2 || (overlaps && part->leaf_count)) whole->leaf_count = TOO_MANY;
+    for (size_t i = 0; i < part->leaf_count && i < 2; i++)
+        add_leaf(whole, part->leaves[i], offset + part->leaf_offsets[i]);
+    add_floats(whole, part, overlaps);
+    whole->is_flexible |= part->is_flexible;
+    if (part->is_empty) return;
+    whole->sole_scalar = whole->is_empty ? part->sole_scalar : SCALAR_NONE;
+    whole->is_empty = false;
+}
+
+static AbiSummary summarize_array(Db *db, const Layout *layout) {
+    AbiSummary summary = {.is_empty = true};
+    const AbiSummary *element = abi_summary(db, layout->element);
+    uint64_t stride = target_layout(db, layout->element)->size;
+    // Later elements can change no answer.
+    for (uint64_t i = 0; i < layout->length && i < ABI_SUMMARY_BYTES; i++)
+        add_part(&summary, element, i * stride, false);
+    if (db->platform->abi == ABI_S390X) summary.sole_scalar = SCALAR_NONE;
+    return summary;
+}
+
+// An unnamed one is padding to System V and WebAssembly, and an integer to the rest.
+static void add_bitfield(Db *db, AbiSummary *whole, TypeId record, size_t index, bool overlaps) {
+    const Layout *layout = target_layout(db, record);
+    BitPlacement bits = layout->bits.items[index];
+    bool is_unnamed = c_field_is_unnamed(db, record, index);
+    if (is_unnamed && db->platform->abi == ABI_WASM) return;
+    if (!bits.width) {
+        if (db->platform->abi == ABI_S390X) add_part(whole, &(AbiSummary){0}, 0, overlaps);
+        return;
+    }
+    AbiSummary part = {.float_count = TOO_MANY};
+    Scalar scalar = scalar_integer(bits.width, false);
+    if (db->platform->abi == ABI_WASM) part.sole_scalar = type_scalar(db, layout->fields.items[index].type);
+    if (!is_unnamed) mark_bytes(&part, 0, (bits.first + bits.width + 7) / 8, BYTE_INTEGER);
+    add_leaf(&part, scalar, 0);
+    add_part(whole, &part, layout->fields.items[index].offset, overlaps);
+}
+
+static AbiSummary summarize_record(Db *db, TypeId type, const Layout *layout) {
+    AbiSummary summary = {.is_empty = true};
+    bool overlaps = shape_of(db, type)->flags & SHAPE_OVERLAPPING;
+    for (size_t i = 0; i < layout->fields.count; i++) {
+        if (c_field_is_bitfield(db, type, i)) {
+            add_bitfield(db, &summary, type, i, overlaps);
+        } else {
+            add_part(&summary, abi_summary(db, layout->fields.items[i].type), layout->fields.items[i].offset, overlaps);
+        }
+    }
+    if (overlaps && db->platform->abi == ABI_S390X) summary.sole_scalar = SCALAR_NONE;
+    if (summary.float_count * (uint64_t)scalar_bits(summary.float_scalar) != 8 * layout->size)
+        summary.float_count = TOO_MANY;
+    summary.member_alignment = layout->member_alignment;
+    return summary;
+}
+
+AbiSummary compute_abi_summary(Db *db, TypeId key) {
+    TypeId type = type_representation(db, key);
+    const Layout *layout = target_layout(db, type);
+    if (type_is(db, type, CORE_C_FLEXIBLE))
+        return (AbiSummary){.leaf_count = TOO_MANY, .float_count = TOO_MANY, .is_flexible = true};
+    AbiSummary summary = layout->kind == LAYOUT_SCALAR  ? summarize_scalar(layout)
+                         : layout->kind == LAYOUT_ARRAY ? summarize_array(db, layout)
+                                                        : summarize_record(db, type, layout);
+    summary.alignments[0] = larger(summary.alignments[0], layout->alignment);
+    return summary;
+}
