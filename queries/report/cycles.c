@@ -30,6 +30,8 @@ static KeyKind key_kind(const QueryRef *query) {
     case QUERY_declared_interfaces:
     case QUERY_type_shape: // a PartKey starts with its item
     case QUERY_declared_part_type:
+    case QUERY_bitfield_width:
+    case QUERY_c_alias_target:
     case QUERY_declared_base:
     case QUERY_declared_enum_value:
     case QUERY_declared_contracts: return KEY_ITEM;
@@ -50,6 +52,10 @@ static Step named_step(Db *db, StepKind kind, const char *role, const char *name
 
 static Step item_step(Db *db, ItemId item) {
     const char *name = item_spelling(db, item);
+    if (item_of(db, item)->kind == ITEM_C_ALIAS) {
+        const Node *alias = node_child(item_root(db, item), ITEM_PARTS);
+        return named_step(db, STEP_TYPE, "the alias", db_spelling(db, alias->text), item_site(db, item, alias));
+    }
     if (item_is_type(db, item)) return named_step(db, STEP_TYPE, "the type", name, site_of_item(item));
     if (item_of(db, item)->kind != ITEM_BINDING)
         return named_step(db, STEP_FUNCTION, "the function", name, site_of_item(item));

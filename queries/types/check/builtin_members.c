@@ -15,9 +15,9 @@ static Draft *check_address(Checker *checker, const Node *at, Draft *place) {
     require_unsafe(checker, at, "`Ptr`");
     if (kind != TYPE_SLICE && !require_addressable(checker, place)) return check_failed(checker, at);
     place = type_scalar(db, place->type) == SCALAR_NONE ? as_underlying(checker, place) : place;
+    if (is_core(checker, place->type, CORE_C_FLEXIBLE)) place = draft_field(checker, at, place, 0);
     TypeId pointee =
         is_core(checker, place->type, CORE_STRING) ? PRIMITIVE(TYPE_BYTE) : type_sequence_element(db, place->type);
-    if (is_core(checker, place->type, CORE_C_FLEXIBLE)) pointee = type_argument(db, place->type, 0);
     return DRAFT(checker, EXPR_ADDRESS, at, type_pointer(db, pointee.hash ? pointee : place->type), place);
 }
 
