@@ -8,7 +8,10 @@ install_packages() {
                  llvm-22-dev libmlir-22-dev mlir-22-tools libzstd-dev zlib1g-dev
                  libuv1-dev libxxhash-dev libjansson-dev libutf8proc-dev libgmp-dev libpopt-dev libcriterion-dev
                  libtomlplusplus-dev"
-        [test]="python3 gdb qemu-user time"
+        [test]="python3 gdb qemu-user
+                libc6-dev-arm64-cross libc6-dev-riscv64-cross libc6-dev-s390x-cross libc6-dev-armhf-cross
+                libgcc-12-dev-arm64-cross libgcc-12-dev-riscv64-cross libgcc-12-dev-s390x-cross
+                libgcc-12-dev-armhf-cross time"
         [lint]="git clang-format-22 clang-tidy-22 shellcheck flake8 mypy"
     )
     local installed purpose package missing=() as_root=()
