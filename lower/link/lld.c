@@ -1,7 +1,7 @@
 #include "lower/link/lld.h"
 
-#include "lower/link/output.h"
 #include "lower/link/command.h"
+#include "lower/link/output.h"
 
 #include <ar.h>
 #include <errno.h>

@@ -35,8 +35,8 @@ struct Image {
 
 bool image_suits(const Link *link) {
     const LowerOptions *options = link->options;
-    return options->platform == platform_host() && link->target->elf_machine == EM_X86_64 && !options->optimize &&
-           !options->always_uses_lld;
+    return !link->uses_c_library && options->platform == platform_host() && link->target->elf_machine == EM_X86_64 &&
+           !options->optimize && !options->always_uses_lld;
 }
 
 Image *image_create(void) {
