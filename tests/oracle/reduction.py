@@ -23,7 +23,9 @@ def reduce(source: str, still_fails: Callable[[str], bool]) -> str:
             line = lines[start]
             if len(line) - len(line.lstrip(" ")) != indent or line.lstrip().startswith("}") or not line.strip():
                 continue
-            shorter = lines[:start] + lines[unit_end(lines, start):]
-            if still_fails("".join(shorter)):
-                lines = shorter
+            end = unit_end(lines, start)
+            candidates = [lines[:start] + lines[end:]]
+            if end - start > 3:  # a function that must stay may need only its `return`
+                candidates.append(lines[:start + 1] + lines[end - 2:])
+            lines = next((shorter for shorter in candidates if still_fails("".join(shorter))), lines)
     return "".join(lines)
