@@ -154,10 +154,25 @@ static void evaluate(Answering *answering) {
     answering->answer->text = db_text(db, *value_text(db, value));
 }
 
+static bool folds(const CompilerRequest *request) {
+    return !request->never_folds && (request->optimizes || request->goal == GOAL_ANALYSE);
+}
+
 static void emit_ir(Answering *answering) {
     Db *db = answering->printing.db;
-    if (!check_query(&answering->printing, program_ir_text_ref(db, module_entry(db)))) return;
-    answering->answer->text = db_text(db, *program_ir_text(db, module_entry(db)));
+    LiveKey key = {module_entry(db), folds(answering->request)};
+    if (!check_query(&answering->printing, program_ir_text_ref(db, key))) return;
+    answering->answer->text = db_text(db, *program_ir_text(db, key));
+}
+
+static bool live_code_is_valid(Printing *printing) {
+    Db *db = printing->db;
+    bool needs_main = !plan_current(db)->testing && plan_current(db)->kind != TARGET_LIBRARY;
+    if (needs_main && !check_query(printing, entry_point_ref(db, module_entry(db)))) return false;
+    Gathering gathering = {.db = db};
+    gather_query(&gathering, live_set_ref(db, (LiveKey){.entry = module_entry(db)}));
+    gather_query(&gathering, live_rules_ref(db, module_entry(db)));
+    return conclude(printing, &gathering);
 }
 
 // A module without an entry point has nothing that is live.
@@ -166,16 +181,21 @@ static bool obeys_allocation_policy(Printing *printing) {
     ModuleId entry = module_entry(db);
     if (*plan_allocation(db, 0) == ALLOCATION_HOSTED) return true;
     if (plan_current(db)->kind != TARGET_LIBRARY && !entry_point(db, entry)->hash) return true;
-    return check_query(printing, live_set_ref(db, entry)) &&
+    return check_query(printing, live_set_ref(db, (LiveKey){.entry = entry})) &&
            check_query(printing, allocation_is_permitted_ref(db, entry));
 }
 
 static void build_program(Answering *answering) {
     Printing *printing = &answering->printing;
-    Db *db = printing->db;
-    if (!plan_current(db)->testing && !check_query(printing, entry_point_ref(db, module_entry(db)))) return;
-    if (!check_query(printing, live_set_ref(db, module_entry(db)))) return;
-    answering->answer->program = analysis_program(db, printing->arena);
+    Optimization optimization = {folds(answering->request), answering->request->optimizes};
+    if (live_code_is_valid(printing))
+        answering->answer->program = analysis_program(printing->db, printing->arena, optimization);
+}
+
+static void analyse(Answering *answering) {
+    Printing *printing = &answering->printing;
+    if (live_code_is_valid(printing))
+        answering->answer->analysis = analysis_summary(printing->db, printing->arena, folds(answering->request));
 }
 
 static void list_tests(Answering *answering) {
@@ -197,7 +217,10 @@ static void reach_goal(Answering *answering) {
     if (!is_valid && answering->request->goal != GOAL_EXPLAIN) return;
     if (is_valid && !obeys_allocation_policy(printing)) return;
     switch (answering->request->goal) {
-    case GOAL_CHECK: break;
+    case GOAL_CHECK:
+        if (live_rules_apply(db)) check_query(printing, live_rules_ref(db, module_entry(db)));
+        break;
+    case GOAL_ANALYSE: analyse(answering); break;
     case GOAL_EVALUATE: evaluate(answering); break;
     case GOAL_EXPLAIN: answering->answer->explanations = explain_named(printing, answering->request->expression); break;
     case GOAL_EMIT_IR: emit_ir(answering); break;

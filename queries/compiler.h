@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/diagnostics/diagnostic.h"
+#include "core/model/analysis.h"
 #include "core/model/code.h"
 #include "core/model/platform.h"
 #include "core/model/product.h"
@@ -51,6 +52,7 @@ typedef enum {
     GOAL_EXPLAIN,    // checks, then even after an error explains the values that `expression` names
     GOAL_EMIT_IR,    // checks, then leaves the Semantic IR of the workspace's modules in the answer's text
     GOAL_PROGRAM,    // checks, demands an entry point, then leaves the answer's program
+    GOAL_ANALYSE,    // the same, but leaves the answer's analysis
     GOAL_LIST_TESTS, // checks a test plan, then leaves the answer's tests
     GOAL_TESTS,      // the same, and a program that runs them
 } Goal;
@@ -65,6 +67,8 @@ typedef struct {
     TargetKind kind;
     bool lacks_bit_precise_integers;
     bool unchecked;
+    bool optimizes; // the program is for an optimising back end
+    bool never_folds;
     uint64_t budgets[BUDGET_COUNT];
     PlanSettings settings;
     Text expression;
@@ -105,6 +109,7 @@ typedef struct {
     Diagnostics diagnostics; // sorted
     Text text;
     CodeProgram program;
+    ProgramAnalysis analysis;
     Span(Text) tests; // their identities, in the order in which they run
     ValueExplanations explanations;
     CompilerStats stats;

@@ -2,6 +2,8 @@
 #include "queries/db.h"
 
 #include "queries/analysis/analysis.h"
+#include "queries/analysis/facts/changes.h"
+#include "queries/analysis/facts/folding.h"
 #include "queries/declarations/rules.h"
 #include "queries/foreign/abi/abi.h"
 #include "queries/foreign/foreign.h"

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     Fingerprint fingerprint; // of everything below, so with the code-generation options it is the key of object code
     Text name;
+    bool is_not_reentrant; // it is known never to be entered while it is active
     IrFunction ir;
     Span(CodePosition) positions; // the first is that of the function itself
     Span(CodeSymbol) symbols;

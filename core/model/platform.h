@@ -18,6 +18,10 @@ typedef struct {
     bool big_endian;
 } Platform;
 
+static inline bool platform_is_bare(const Platform *platform) {
+    return strcmp(platform->os, "baremetal") == 0;
+}
+
 // Platforms live in one static table, so pointers to them can be compared. NULL past the end of the table.
 const Platform *platform_at(size_t index);
 size_t platform_index(const Platform *platform);

@@ -234,6 +234,7 @@ static void read_values(Parser *parser, CommandLine *line) {
         if (!**library) reject(parser, DIAG_USAGE, usage(parser), "`--link` needs the name of a library, or a path");
     }
     line->platform = read_platform(parser);
+    line->no_fold = parser->values[OPTION_NO_FOLD];
     line->stats = parser->values[OPTION_STATS];
     line->always_uses_lld = parser->values[OPTION_LLD];
     line->no_daemon = parser->values[OPTION_NO_DAEMON];

@@ -31,6 +31,7 @@ typedef struct {
     uint64_t build_number;
     bool fail_fast;
     bool unchecked;
+    bool no_fold;
     uint64_t cte_steps;
     uint64_t cte_depth;
     uint64_t cte_memory;

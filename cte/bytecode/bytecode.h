@@ -3,12 +3,7 @@
 #pragma once
 
 #include "cte/cte.h"
-
-// A frame is an array of cells. An integer of up to 64 bits is extended by its sign to fill one, and a float's pattern
-// by zeroes. Pointers and wider integers take several.
-typedef uint64_t Cell;
-
-enum { MOST_CELLS = 4 };
+#include "cte/numbers/operations.h"
 
 static inline unsigned cells_of(Scalar scalar) {
     if (scalar == SCALAR_POINTER) return EVALUATOR_POINTER_SIZE / sizeof(Cell);

@@ -1,16 +1,7 @@
-// What the IR's operations mean on bools, integers and floats of every width.
+// Floats as cells hold them.
 #pragma once
 
 #include "cte/numbers/exact.h"
-
-typedef struct {
-    Scalar scalar;
-    Bits bits;
-} Operand;
-
-// An operation from IR_ADD to IR_OVERFLOWS. A unary one ignores `right`.
-PanicReason arithmetic_apply(const IrInstruction *instruction, const Operand *left, const Operand *right, Bits *result);
-Bits arithmetic_convert(const Operand *operand, Scalar to);
 
 static inline double f64_of(Cell cell) {
     double real;

@@ -10,11 +10,6 @@ typedef struct {
     uint64_t limbs[EXACT_LIMBS];
 } Exact;
 
-// The contents of a register.
-typedef struct {
-    Cell cells[MOST_CELLS];
-} Bits;
-
 Exact exact_of(Bits bits, Scalar scalar);
 // The value modulo 2^N.
 Bits exact_wrap(const Exact *value, Scalar scalar);

@@ -1,5 +1,6 @@
 #include "daemon/job/compile.h"
 
+#include "daemon/job/analysis.h"
 #include "daemon/job/explanation.h"
 #include "daemon/job/libraries.h"
 #include "daemon/job/output.h"
@@ -17,6 +18,7 @@ static Goal goal_of(const CommandLine *line) {
     Command command = line->command;
     if (command == COMMAND_TEST) return line->lists_tests ? GOAL_LIST_TESTS : GOAL_TESTS;
     if (command == COMMAND_CHECK) return GOAL_CHECK;
+    if (command == COMMAND_ANALYSE) return GOAL_ANALYSE;
     if (command == COMMAND_WHY) return GOAL_EXPLAIN;
     if (command == COMMAND_EVAL) return GOAL_EVALUATE;
     return command == COMMAND_EMIT_IR ? GOAL_EMIT_IR : GOAL_PROGRAM;
@@ -77,6 +79,8 @@ static CompilerAnswer run_front_end(Job *job, Db *db) {
     CompilerRequest request = job->plan->request;
     request.goal = goal_of(line);
     request.expression = text_of(line->expression ? line->expression : "");
+    request.optimizes = job->plan->optimize;
+    request.never_folds = line->no_fold;
     request.timed = line->stats;
     request.progress = job->request.terminal ? job_set_activity : NULL;
     request.context = job;
@@ -167,6 +171,7 @@ static bool compile_plan(Job *job, Db *db, Sources *sources, Backend *backend) {
         switch (goal_of(&job->line)) {
         case GOAL_CHECK:
         case GOAL_EXPLAIN: break;
+        case GOAL_ANALYSE: analysis_print(job, &answer.analysis); break;
         case GOAL_EMIT_IR: frame_append(&job->reply, FRAME_RESULT, answer.text); break;
         case GOAL_EVALUATE:
             frame_append(&job->reply, FRAME_RESULT, answer.text);

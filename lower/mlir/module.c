@@ -11,7 +11,7 @@ enum { SUBPROGRAM_IS_DEFINITION = 1 << 3 };
 
 // What the functions of a module have in common.
 typedef struct {
-    MlirAttribute passthrough;
+    MlirAttribute passthrough[2]; // by whether the function is known not to be reentrant
     MlirAttribute frame_pointer;
     MlirAttribute compile_unit;
     MlirAttribute subroutine_type;
@@ -31,11 +31,14 @@ static MlirAttribute member_file(const Builder *builder, size_t member) {
                                  builder_string(builder, TEXT("")));
 }
 
+#define COMMON_ATTRIBUTES "\"no-builtins\", [\"probe-stack\", \"inline-asm\"]"
+
 static Shared shared_attributes(const Module *module) {
     const Builder *builder = module->builder;
     MlirAttribute nothing = builder_string(builder, TEXT(""));
     // There is no C library for LLVM to turn loops into calls of.
-    Shared shared = {.passthrough = parse_attribute(builder, "[\"no-builtins\", [\"probe-stack\", \"inline-asm\"]]")};
+    Shared shared = {.passthrough = {parse_attribute(builder, "[" COMMON_ATTRIBUTES "]"),
+                                     parse_attribute(builder, "[" COMMON_ATTRIBUTES ", \"norecurse\"]")}};
     if (!module->source->optimize) shared.frame_pointer = parse_attribute(builder, "#llvm.framePointerKind<all>");
     if (!module->source->debug_information) return shared;
     shared.compile_unit = mlirLLVMDICompileUnitAttrGet(
@@ -75,7 +78,7 @@ static void define_function(Module *module, const Member *member, const Shared *
     Operation details = {.attributes = {{"linkage", mlirLLVMLinkageAttrGet(builder->context, LINKAGES[member->role])},
                                         {"no_unwind", builder_flag(builder, true)},
                                         {"frame_pointer", shared->frame_pointer},
-                                        {"passthrough", shared->passthrough}}};
+                                        {"passthrough", shared->passthrough[code->is_not_reentrant]}}};
     builder->location = subprogram_location(&function, shared);
     MlirType type = foreign_entry(&code->ir) ? foreign_entry_type(builder, &code->ir, &details)
                                              : mlir_function_type(builder, &code->ir);

@@ -1,7 +1,35 @@
-// What one source file contributes to the program. Only this reads the lines that items start on.
+// What each source file contributes to the program. Only this reads the lines that items start on.
 #include "queries/analysis/analysis.h"
 
 #include "queries/values/materialize.h"
+
+static LiveKey live_key(Db *db, Optimization optimization) {
+    return (LiveKey){module_entry(db), optimization.folds};
+}
+
+EmittedList compute_live_in_file(Db *db, CodeKey key) {
+    const LiveSet *set = live_set(db, live_key(db, key.optimization));
+    const LiveFile *file = live_find_file(db, set, key.file);
+    if (!file) return (EmittedList){0};
+    const Reentry *reentries =
+        key.optimization.marks_reentrancy ? live_reentrancy(db, live_key(db, key.optimization))->items : NULL;
+    Array(Emitted) emitted = {0};
+    for (size_t i = file->first; i < file->first + file->count; i++) {
+        const LiveMember *member = &set->members.items[i];
+        bool is_not_reentrant = reentries && !reentry_is_possible(&reentries[i]) && !reentries[i].is_exposed;
+        PUSH(db, &emitted,
+             (Emitted){.key = {{member->instance, member->using}, is_not_reentrant},
+                       .is_static = member->kind == REFERENCE_STATIC,
+                       .is_written = (member->flags & (MEMBER_CHANGED | MEMBER_DESTROYED)) != 0});
+    }
+    EmittedList list;
+    KEEP(db, list, emitted);
+    return list;
+}
+
+void emitted_list_fingerprint(Fingerprint *sum, const EmittedList *list) {
+    FINGERPRINT_SPAN(sum, *list);
+}
 
 static uint32_t first_line(Db *db, ItemId item) {
     if (!item.hash) return 1;
@@ -11,22 +39,29 @@ static uint32_t first_line(Db *db, ItemId item) {
     return file_item_line(syntax, found);
 }
 
-CodeFile compute_code_file(Db *db, FileId key) {
-    CodeFile file = {.path = db_text(db, file_of(db, key)->path), .in_library = file_in_library(db, key)};
+static const CodeData *writable(Db *db, const CodeData *data) {
+    CodeData *copy = engine_keep(db->engine, data, sizeof *data);
+    copy->is_mutable = true;
+    FINGERPRINT_VALUE(&copy->fingerprint, copy->is_mutable);
+    return copy;
+}
+
+CodeFile compute_code_file(Db *db, CodeKey key) {
+    CodeFile file = {.path = db_text(db, file_of(db, key.file)->path), .in_library = file_in_library(db, key.file)};
     Array(PlacedFunction) functions = {0};
     Array(PlacedData) data = {0};
-    const ReferenceList *members = live_in_file(db, key);
+    const EmittedList *members = live_in_file(db, key);
     FOR_EACH (member, *members) {
-        if (member->kind == REFERENCE_FUNCTION) {
-            const Residual *residual = residual_function(db, member->instance);
-            PUSH(db, &functions, (PlacedFunction){&residual->function, first_line(db, residual->item)});
-        } else {
-            const StaticData *stored = static_data(db, member->instance);
-            PUSH(db, &data, (PlacedData){&stored->object});
+        if (member->is_static) {
+            const StaticData *stored = static_data(db, member->key.variant.instance);
+            PUSH(db, &data, (PlacedData){member->is_written ? writable(db, &stored->object) : &stored->object});
             if (stored->texts.name.size) PUSH(db, &data, (PlacedData){&stored->texts});
+        } else {
+            const Residual *residual = residual_function(db, member->key);
+            PUSH(db, &functions, (PlacedFunction){&residual->function, first_line(db, residual->item)});
         }
     }
-    FINGERPRINT_VALUE(&file.fingerprint, key);
+    FINGERPRINT_VALUE(&file.fingerprint, key.file);
     // Another instance may give the same code, and the pointers must then be to its result.
     FINGERPRINT_SPAN(&file.fingerprint, *members);
     FOR_EACH (placed, functions) {
@@ -41,4 +76,26 @@ CodeFile compute_code_file(Db *db, FileId key) {
 
 void code_file_fingerprint(Fingerprint *sum, const CodeFile *file) {
     FINGERPRINT_VALUE(sum, file->fingerprint);
+}
+
+static Text symbol_of(Db *db, InstanceId instance) {
+    return db_text(db, instance_symbol(db, instance)->name);
+}
+
+CodeProgram analysis_program(Db *db, Arena *arena, Optimization optimization) {
+    const LiveSet *set = live_set(db, live_key(db, optimization));
+    CodeFile *files = ARENA_NEW(arena, CodeFile, set->files.count);
+    for (size_t i = 0; i < set->files.count; i++)
+        files[i] = *code_file(db, (CodeKey){set->files.items[i].file, optimization});
+    CodeProgram program = {
+        .files = {files, set->files.count}, .calls_c = set->calls_c, .panic = symbol_of(db, root_panic(db))};
+    Array(CodeSymbol) exports = {0};
+    const RootList *roots = program_roots(db, module_entry(db));
+    FOR_EACH (root, *roots) {
+        if (root->kind == ROOT_START) program.start = symbol_of(db, root_start(db, set->calls_c));
+        if (root->kind == ROOT_EXPORT) ARRAY_PUSH(arena, &exports, (CodeSymbol){symbol_of(db, root->instance)});
+    }
+    program.exports.items = exports.items;
+    program.exports.count = exports.count;
+    return program;
 }

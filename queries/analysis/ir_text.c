@@ -2,10 +2,8 @@
 #include "queries/analysis/analysis.h"
 
 #include "core/model/ir_print.h"
-#include "queries/ir/instance_ir.h"
 #include "queries/plan/plan.h"
-#include "queries/report/findings.h"
-#include "queries/types/signature.h"
+#include "queries/report/report.h"
 
 static Text spell_type(void *db, TypeId type) {
     return text_of(type_show_qualified(db, type));
@@ -15,45 +13,44 @@ static Text spell_instance(void *db, InstanceId instance) {
     return db_text(db, instance_symbol(db, instance)->name);
 }
 
-static void print_function(Db *db, TextBuffer *out, InstanceId instance) {
-    const IrFunction *function = &instance_ir(db, instance)->function;
-    if (!function->code.count) {
-        report_failure(db);
-        report_adopt(db, instance_ir_ref(db, instance));
-        return;
-    }
+static void print_function(Db *db, TextBuffer *out, InstanceId instance, const IrFunction *function) {
     if (out->size) text_append(out, TEXT("\n"));
     ir_print(out, spell_instance(db, instance), function, (IrNames){db, spell_type, spell_instance});
 }
 
-static void print_with_lambdas(Db *db, TextBuffer *out, InstanceId instance) {
-    Instance head = *instance_of(db, instance);
-    if (head.kind == INSTANCE_ITEM && !item_body(db, head.item)->tree.count) return;
-    print_function(db, out, instance);
-    for (uint32_t count = body_of(db, instance).lambda_count; head.lambda++ < count;) {
-        print_function(db, out, instance_make(db, head, instance_arguments(db, instance)));
+static bool is_valid(Db *db, ModuleId entry) {
+    if (plan_current(db)->kind != TARGET_LIBRARY && !entry_point(db, entry)->hash) return false;
+    const LiveSet *set = live_set(db, (LiveKey){.entry = entry});
+    FOR_EACH (member, set->members) {
+        if (live_member_references(db, member)->flags & REFERENCES_FAILED) return false;
+    }
+    return set->members.count != 0;
+}
+
+static void print_remainders(Db *db, TextBuffer *out, LiveKey key, DeclaredInstances declared) {
+    LiveIndex index = live_index(db, key);
+    text_appendf(out, "\n// After analysis%s: what is live, and what remains of it.\n",
+                 key.folds ? " and folding" : "");
+    FOR_EACH (found, declared) {
+        const LiveMember *member = live_find(&index, found->instance);
+        if (!member || member->kind != REFERENCE_FUNCTION) continue;
+        Simplified simplified = facts_simplify(db, (Variant){member->instance, member->using});
+        print_function(db, out, member->instance, &simplified.ir.function);
     }
 }
 
-static void print_file(Db *db, TextBuffer *out, FileId file) {
-    const ItemList *items = active_items(db, file);
-    FOR_EACH (item, *items) {
-        if (item_of(db, *item)->kind != ITEM_BINDING && !item_is_function(db, *item)) continue;
-        if (!item_generics(db, *item)->parameters.count)
-            print_with_lambdas(db, out, instance_of_item(db, *item, NO_TYPES));
-    }
-}
-
-Symbol compute_program_ir_text(Db *db, ModuleId key) {
+Symbol compute_program_ir_text(Db *db, LiveKey key) {
     TextBuffer out = {.arena = db_scratch(db)};
-    const ModuleList *modules = program_modules(db, key);
-    FOR_EACH (module, *modules) {
-        const FileList *files = module_files(db, *module);
-        FOR_EACH (file, *files) print_file(db, &out, *file);
+    DeclaredInstances declared = declared_instances(db, key.entry);
+    FOR_EACH (found, declared) {
+        const IrFunction *function = &instance_ir(db, found->instance)->function;
+        if (function->code.count) {
+            print_function(db, &out, found->instance, function);
+        } else {
+            report_failure(db);
+            report_adopt(db, instance_ir_ref(db, found->instance));
+        }
     }
-    const Findings *findings = program_findings(db, key);
-    FOR_EACH (required, findings->required) {
-        if (required->kind == SUBJECT_INSTANCE) print_with_lambdas(db, &out, (InstanceId){required->id});
-    }
+    if (is_valid(db, key.entry)) print_remainders(db, &out, key, declared);
     return db_symbol(db, text_finish(&out));
 }

@@ -238,6 +238,7 @@ static IrReg run_program(const Expansion *x) {
     ItemId main_item = *entry_point(db, module_entry(db));
     InstanceId entry = main_item.hash ? instance_of_item(db, main_item, NO_TYPES) : (InstanceId){0};
     Returned status = object_call_declared(b, entry, 0, NO_OPERANDS);
+    object_call(b, generated_shutdown(db, NULL, 0), PRIMITIVE(TYPE_VOID), 0, NO_OPERANDS);
     return SAME(status.type, x->result) ? status.value : build_constant(b, result_scalar(x), 0);
 }
 

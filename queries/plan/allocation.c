@@ -15,7 +15,7 @@ typedef struct {
 } Search;
 
 static ItemId users_item(Db *db, Reference member) {
-    ItemId item = member.kind == REFERENCE_FUNCTION ? residual_function(db, member.instance)->item
+    ItemId item = member.kind == REFERENCE_FUNCTION ? instance_ir(db, member.instance)->item
                                                     : instance_of(db, member.instance)->item;
     return item.hash && !item_in_library(db, item) ? item : (ItemId){0};
 }
@@ -46,10 +46,10 @@ static void report_allocation(Search *search, Site site, const char *subject, co
 // Goes backward from the heap, breadth first, and stops at each function of the user's that it comes to.
 bool compute_allocation_is_permitted(Db *db, ModuleId key) {
     Search search = {.db = db};
-    FOR_EACH (member, live_set(db, key)->members) {
-        FOR_EACH (target, live_references(db, *member)->targets) {
+    FOR_EACH (member, live_set(db, (LiveKey){.entry = key})->members) {
+        FOR_EACH (target, live_member_references(db, member)->edges) {
             uint64_t *first = map_slot(db_scratch(db), &search.first_edges, target->instance.hash);
-            PUSH(db, &search.edges, (struct Edge){*member, *first});
+            PUSH(db, &search.edges, (struct Edge){{member->instance, member->kind}, *first});
             *first = search.edges.count;
         }
     }

@@ -8,11 +8,14 @@
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
 
-// What evaluation_call makes up. No interned id is this small.
-enum { MADE_CALLER = 1, MADE_RECEIVER };
+#include <stdlib.h>
+
+// The function that evaluation_call or evaluation_try is given. No interned id is this small.
+enum { MADE_CALLER = 1 };
 
 // The user's budgets are for what the user requires. These are for what the compiler asks by itself.
 static const uint64_t OWN_BUDGETS[BUDGET_COUNT] = {100000000, 1000, 64 << 20, 64 << 20};
+static const uint64_t TRIAL_BUDGETS[BUDGET_COUNT] = {50000, 50000, 16 << 20, 64 << 10};
 
 typedef struct {
     Db *db;
@@ -23,6 +26,7 @@ typedef struct {
     Outcome outcome;
     IrFunction caller;
     Value receiver;
+    const Trial *trial;
 } Host;
 
 static const IrFunction *give_function(void *context, InstanceId function, Fingerprint *fingerprint) {
@@ -42,11 +46,20 @@ static const IrFunction *give_function(void *context, InstanceId function, Finge
     return &ir->function;
 }
 
+static bool is_mutable(const Host *host, InstanceId instance) {
+    Db *db = host->db;
+    bool is_declared_mutable = value_requirement(db, instance) == REQUIRED_MUTABLE_STATIC;
+    if (!host->trial || instance_is_too_deep(db, instance)) return is_declared_mutable;
+    if (is_declared_mutable && !instance_list_has(host->trial->constants, instance)) return true;
+    TypeId type = static_value(db, instance)->type;
+    return type.hash && type_has(db, type, TRAIT_CHANGES_WHEN_SHARED);
+}
+
 static CteStatic give_static(void *context, InstanceId instance) {
     static const Value UNREAD = {0};
     Host *host = context;
-    if (instance.hash == MADE_RECEIVER) return (CteStatic){.value = &host->receiver};
-    if (value_requirement(host->db, instance) == REQUIRED_MUTABLE_STATIC) return (CteStatic){&UNREAD, true};
+    if (SAME(instance, EVALUATION_INPUT)) return (CteStatic){.value = &host->receiver};
+    if (is_mutable(host, instance)) return (CteStatic){&UNREAD, true};
     const Value *value = instance_is_too_deep(host->db, instance) ? &UNREAD : static_value(host->db, instance);
     if (!value->type.hash) host->outcome.failed_static = instance;
     return (CteStatic){.value = value};
@@ -177,7 +190,7 @@ static IrFunction make_caller(Db *db, InstanceId method, TypeId receiver) {
     const IrInstruction code[] = {
         {.op = IR_LABEL},
         {.op = IR_RESERVE, .a = COPY},
-        {.op = IR_STATIC, .r = SOURCE, .instance = {MADE_RECEIVER}},
+        {.op = IR_STATIC, .r = SOURCE, .instance = EVALUATION_INPUT},
         {.op = IR_COPY, .a = COPY, .b = SOURCE, .type = receiver},
         {.op = by_value ? IR_LOAD : IR_MOVE, .r = LOADED, .a = COPY},
         {.op = IR_CALL, .b = COUNT_OF(arguments), .instance = method},
@@ -191,6 +204,14 @@ static IrFunction make_caller(Db *db, InstanceId method, TypeId receiver) {
         .code = {arena_copy(scratch, code, sizeof code), COUNT_OF(code)},
         .arguments = {arena_copy(scratch, arguments, sizeof arguments), COUNT_OF(arguments)},
     };
+}
+
+CteResult evaluation_try(Db *db, const Trial *trial) {
+    Host *host = create_host(db);
+    host->trial = trial;
+    host->caller = trial->caller;
+    host->receiver = trial->input;
+    return cte_evaluate(create_evaluation(host, TRIAL_BUDGETS), (InstanceId){MADE_CALLER}, trial->result);
 }
 
 Outcome evaluation_call(Db *db, InstanceId method, TypeId receiver, const void *bytes) {
@@ -251,6 +272,16 @@ InstanceList compute_calls_to_failure(Db *db, InstanceId key) {
     InstanceList list;
     KEEP(db, list, calls);
     return list;
+}
+
+int instance_compare(const void *left, const void *right) {
+    uint64_t left_id = ((const InstanceId *)left)->hash;
+    uint64_t right_id = ((const InstanceId *)right)->hash;
+    return (left_id > right_id) - (left_id < right_id);
+}
+
+bool instance_list_has(InstanceList sorted, InstanceId instance) {
+    return sorted.count && bsearch(&instance, sorted.items, sorted.count, sizeof instance, instance_compare);
 }
 
 void instance_list_fingerprint(Fingerprint *sum, const InstanceList *list) {

@@ -19,6 +19,19 @@ Outcome evaluation_run(Db *db, InstanceId instance, TypeId type, bool keep);
 // Calls a method without parameters, which gives an aggregate, on a value that holds no pointer.
 Outcome evaluation_call(Db *db, InstanceId method, TypeId receiver, const void *bytes);
 
+// The static through which a made-up function reads what it is given. No interned id is this small.
+#define EVALUATION_INPUT ((InstanceId){2})
+
+typedef struct {
+    IrFunction caller; // its one parameter is the address at which it leaves the result
+    Value input;
+    TypeId result;
+    InstanceList constants; // `let mut` statics that may be read, sorted by id
+} Trial;
+
+// An optional evaluation, under a small budget of its own. It reads no static that can change at run time.
+CteResult evaluation_try(Db *db, const Trial *trial);
+
 // Reports why the value of `instance` failed, or adopts the query that does.
 void evaluation_report(Db *db, InstanceId instance, const Outcome *outcome);
 // The value with its strings in canonical form, as the running query's result.

@@ -14,6 +14,7 @@ typedef struct {
     uint8_t *bytes;
     Array(CodeRelocation) relocations;
     Array(InstanceId) statics;
+    Array(InstanceId) changed;
     Array(InstanceId) functions;
     Text texts_name;
     TextBuffer texts;
@@ -82,6 +83,8 @@ static void write_static_address(Writer *writer, ValuePart pointer, const ValueL
     Db *db = writer->db;
     InstanceId target = {link->target};
     PUSH(db, &writer->statics, target);
+    if (type_kind(db, pointer.type) != TYPE_REFERENCE || type_is_mutable(db, pointer.type))
+        PUSH(db, &writer->changed, target);
     if (!*static_is_storable(db, target)) return;
     TypeId pointee = type_argument(db, pointer.type, 0);
     uint64_t addend = target_offset(db, value_whole(static_value(db, target)), link->addend, pointee);
@@ -180,12 +183,6 @@ static CodeData keep_texts(const Writer *writer) {
     return texts;
 }
 
-// A destructor may write to the static that it ends.
-static bool is_written(Db *db, InstanceId instance, TypeId type) {
-    return value_requirement(db, instance) == REQUIRED_MUTABLE_STATIC || type_has(db, type, TRAIT_DESTROYS) ||
-           type_has(db, type, TRAIT_CHANGES_WHEN_SHARED);
-}
-
 StaticData compute_static_data(Db *db, InstanceId key) {
     if (!*static_is_storable(db, key)) {
         report_adopt(db, static_value_ref(db, key));
@@ -207,12 +204,13 @@ StaticData compute_static_data(Db *db, InstanceId key) {
     StaticData data = {.object = {.name = name,
                                   .size = layout->size,
                                   .alignment = layout->alignment,
-                                  .is_mutable = is_written(db, key, value->type),
+                                  .is_mutable = type_has(db, value->type, TRAIT_CHANGES_WHEN_SHARED),
                                   .bytes = {writer.bytes, layout->size}}};
     KEEP(db, data.object.relocations, writer.relocations);
     seal(&data.object);
     if (value->objects.count > 1) data.texts = keep_texts(&writer);
     KEEP(db, data.statics, writer.statics);
+    KEEP(db, data.changed, writer.changed);
     KEEP(db, data.functions, writer.functions);
     return data;
 }
@@ -221,5 +219,6 @@ void static_data_fingerprint(Fingerprint *sum, const StaticData *data) {
     FINGERPRINT_VALUE(sum, data->object.fingerprint);
     FINGERPRINT_VALUE(sum, data->texts.fingerprint);
     FINGERPRINT_SPAN(sum, data->statics);
+    FINGERPRINT_SPAN(sum, data->changed);
     FINGERPRINT_SPAN(sum, data->functions);
 }

@@ -30,6 +30,10 @@ const char *value_function_name(Db *db, InstanceId function);
 
 typedef Span(InstanceId) InstanceList;
 
+// For qsort, on anything that starts with an InstanceId: an order that is arbitrary, but depends on the source alone.
+int instance_compare(const void *left, const void *right);
+bool instance_list_has(InstanceList sorted, InstanceId instance);
+
 // The user's functions that are running when the evaluation of a failed value stops, outermost first.
 DECLARE_QUERY(calls_to_failure, InstanceId, InstanceList);
 void instance_list_fingerprint(Fingerprint *sum, const InstanceList *list);

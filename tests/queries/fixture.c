@@ -173,6 +173,18 @@ static const char *list_errors(Fixture *project, const Diagnostics *diagnostics)
     return text_finish(&text).bytes;
 }
 
+static Text spell_analysis(Fixture *project, const ProgramAnalysis *analysis) {
+    TextBuffer text = {.arena = &project->arena};
+    FOR_EACH (symbol, analysis->symbols) {
+        text_appendf(&text, "%s %s%s%s (%d %u %u", symbol->name.bytes, symbol->fate == FATE_LIVE ? "live" : "dead",
+                     symbol->is_mutable ? " mutable" : "", symbol->is_reentrant ? " reentrant" : "", symbol->fate,
+                     symbol->parent, symbol->next_on_cycle);
+        FOR_EACH (writer, symbol->writers) text_appendf(&text, " %u", *writer);
+        text_append(&text, TEXT(")\n"));
+    }
+    return text_finish(&text);
+}
+
 static Result ask(Fixture *project, Db *db) {
     Job job = {.project = project, .db = db};
     project->executed.count = 0;
@@ -184,6 +196,7 @@ static Result ask(Fixture *project, Db *db) {
     pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
 
+    if (job.answer.analysis.symbols.count) job.answer.text = spell_analysis(project, &job.answer.analysis);
     TextBuffer printed = {.arena = &project->arena};
     diagnostics_print_human(&printed, &job.answer.diagnostics, (DiagnosticStyle){0});
     Result result = {.status = diagnostics_exit_status(&job.answer.diagnostics),
@@ -222,6 +235,10 @@ Result evaluate(Fixture *project, const char *expression) {
 
 Result emit_ir(Fixture *project) {
     return ask_for(project, GOAL_EMIT_IR);
+}
+
+Result analyse(Fixture *project) {
+    return ask_for(project, GOAL_ANALYSE);
 }
 
 void assert_equals_cold(Fixture *project, Result warm) {

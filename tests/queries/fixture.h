@@ -48,6 +48,8 @@ Result check(Fixture *project);
 Result build(Fixture *project);
 Result evaluate(Fixture *project, const char *expression);
 Result emit_ir(Fixture *project);
+// Its text has a line for each function and static, with all that is said of it.
+Result analyse(Fixture *project);
 // Repeats the last request in a new database, and asserts that the answers are the same.
 void assert_equals_cold(Fixture *project, Result warm);
 

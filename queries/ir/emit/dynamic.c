@@ -2,8 +2,12 @@
 
 #include "queries/ir/generated/generated.h"
 
-IrReg table_look_up(Builder *b, IrReg table, uint64_t key) {
-    return object_call_pointer(b, table, object_byte_pointer(b), 0, OPERANDS(build_constant(b, SCALAR_U64, key)));
+IrReg table_call(Builder *b, IrReg table, uint64_t key, TypeId result, IrReg into, Operands arguments) {
+    IrReg function =
+        object_call_pointer(b, table, object_byte_pointer(b), 0, OPERANDS(build_constant(b, SCALAR_U64, key)));
+    IrReg value = object_call_pointer(b, function, result, into, arguments);
+    if (b->reachable) b->code.items[b->code.count - 1].detail = table_tag(key);
+    return value;
 }
 
 uint64_t view_key(ItemId requirement, TypeList interface_arguments) {
@@ -89,7 +93,7 @@ void error_end_storage(Builder *b, IrReg error, TypeId concrete) {
 
 IrReg error_dispatch(Builder *b, IrReg error, uint64_t key, TypeId result, IrReg into) {
     IrReg table = build_load_field(b, SCALAR_POINTER, error_type(b), error, ERROR_TABLE);
-    return object_call_pointer(b, table_look_up(b, table, key), result, into, OPERANDS(error));
+    return table_call(b, table, key, result, into, OPERANDS(error));
 }
 
 TypeId closure_environment_type(Builder *b, TypeList captures) {

@@ -6,7 +6,12 @@
 
 #include "queries/ir/emit/objects.h"
 
-IrReg table_look_up(Builder *b, IrReg table, uint64_t key);
+IrReg table_call(Builder *b, IrReg table, uint64_t key, TypeId result, IrReg into, Operands arguments);
+
+// Not 0. It tells the analysis which rows a call can reach.
+static inline uint16_t table_tag(uint64_t key) {
+    return (uint16_t)(key % UINT16_MAX + 1);
+}
 
 // A view is {data, table}.
 uint64_t view_key(ItemId requirement, TypeList interface_arguments);

@@ -22,7 +22,7 @@ const char *generated_name(Db *db, InstanceId instance) {
     text_appendf(&name, "core.%s", GENERATORS[instance_of(db, instance)->kind - INSTANCE_FIRST_GENERATED].name);
     TypeList types = instance_arguments(db, instance);
     FOR_EACH (type, types) text_appendf(&name, "%c%s", type == types.items ? '[' : ',', type_show_qualified(db, *type));
-    text_append(&name, TEXT("]"));
+    if (types.count) text_append(&name, TEXT("]"));
     return text_finish(&name).bytes;
 }
 

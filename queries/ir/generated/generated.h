@@ -3,6 +3,7 @@
 #pragma once
 
 #include "queries/ir/emit/objects.h"
+#include "queries/values/values.h"
 
 typedef enum {
     GENERATED_BEFORE_FIRST = INSTANCE_FIRST_GENERATED - 1,
@@ -16,6 +17,9 @@ typedef enum {
 #undef GENERATED
 
 InstanceId generated_instance(Db *db, GeneratedKind kind, TypeList types);
+// The function that destroys these statics in order. All such functions have one name, and a program has one of them.
+InstanceId generated_shutdown(Db *db, const InstanceId *statics, size_t count);
+InstanceList generated_shutdown_statics(Db *db, InstanceId shutdown);
 const char *generated_name(Db *db, InstanceId instance);
 void generated_build(Builder *b, InstanceId instance);
 IrReg generated_call(Builder *b, GeneratedKind kind, TypeId type, TypeId result, IrReg into, Operands arguments);

@@ -64,6 +64,27 @@ void generate_destroy(Builder *b, TypeList types) {
     visit_parts(b, type, address, object_destroy);
 }
 
+InstanceId generated_shutdown(Db *db, const InstanceId *statics, size_t count) {
+    uint64_t list = count ? db_intern(db, statics, count * sizeof *statics) : 0;
+    return instance_make(db, (Instance){.kind = GENERATED_SHUTDOWN, .expression = list}, NO_TYPES);
+}
+
+InstanceList generated_shutdown_statics(Db *db, InstanceId shutdown) {
+    uint64_t list = instance_of(db, shutdown)->expression;
+    Text bytes = list ? interned_bytes(&db->interner, list) : (Text){0};
+    return (InstanceList){(const void *)bytes.bytes, bytes.size / sizeof(InstanceId)};
+}
+
+void generate_shutdown(Builder *b, TypeList types) {
+    (void)types;
+    InstanceList statics = generated_shutdown_statics(b->db, b->generated);
+    FOR_EACH (instance, statics) {
+        TypeId type = value_type(b->db, *instance);
+        if (type.hash) object_destroy(b, type, build_static(b, *instance));
+    }
+    build_return(b, 0);
+}
+
 static size_t default_part(Db *db, TypeId type) {
     int32_t marked = shape_of(db, type)->default_part;
     return marked < 0 ? 0 : (size_t)marked;

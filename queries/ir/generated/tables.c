@@ -20,7 +20,8 @@ static void return_row(Builder *b, const Row *rows, size_t count) {
     for (size_t i = 0; i < count; i++) {
         build_place(b, first + (Label)i);
         if (!rows[i].function.hash) build_invalid(b); // the conformance has failed
-        build_return(b, build_function(b, rows[i].function));
+        IrInstruction address = {.op = IR_FUNCTION, .detail = table_tag(rows[i].key), .instance = rows[i].function};
+        build_return(b, build_value(b, SCALAR_POINTER, address));
     }
 }
 

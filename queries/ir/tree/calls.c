@@ -42,10 +42,10 @@ static IrReg dispatch_on_view(Translator *t, const Expr *call, InstanceId requir
     TypeList inherited = instance_arguments(t->db, requirement);
     inherited.count--;
     IrReg table = build_load_field(b, SCALAR_POINTER, view, arguments.items[0], 1);
-    IrReg function = table_look_up(b, table, view_key(instance_of(t->db, requirement)->item, inherited));
+    uint64_t key = view_key(instance_of(t->db, requirement)->item, inherited);
     IrReg *values = arena_copy(db_scratch(t->db), arguments.items, arguments.count * sizeof *values);
     values[0] = build_load_field(b, SCALAR_POINTER, view, arguments.items[0], 0);
-    return object_call_pointer(b, function, type_of_expr(t, call), into, (Operands){values, arguments.count});
+    return table_call(b, table, key, type_of_expr(t, call), into, (Operands){values, arguments.count});
 }
 
 // The collection, if this is one of the calls that must not lose what is offered to them.

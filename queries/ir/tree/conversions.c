@@ -73,8 +73,13 @@ IrReg translate_truncate(Translator *t, const Expr *expr) {
     Builder *b = t->b;
     Scalar scalar = object_scalar(b, type_of_expr(t, expr));
     IrReg value = build_convert(b, scalar, translate_value(t, expr_child(expr, 0), 0));
-    if (expr->index >= scalar_bits(scalar)) return value;
-    return build_operation(b, IR_AND, 0, value, build_number(b, scalar, integer_mask(expr->index)));
+    uint32_t width = expr->index;
+    if (width != 1 && (width != scalar_bits(scalar) || width > 128)) {
+        IrReg mask = build_number(b, scalar, integer_mask(width));
+        return build_value(b, scalar, (IrInstruction){.op = IR_AND, .detail = (uint16_t)width, .a = value, .b = mask});
+    }
+    if (width != 1) return value;
+    return build_operation(b, IR_AND, 0, value, build_number(b, scalar, integer_mask(width)));
 }
 
 IrReg translate_retype(Translator *t, const Expr *expr, IrReg into) {
