@@ -23,23 +23,32 @@ static bool check_file(Job *job, const char *word, const char *path, const char 
     } else if (!S_ISREG(file.st_mode)) {
         JOB_REPORT(job, DIAG_UNREADABLE_FILE, "cannot link with `%s`: it is not a regular file", word);
     } else if (stat(output, &existing) == 0 && existing.st_dev == file.st_dev && existing.st_ino == file.st_ino) {
-        JOB_REPORT(job, DIAG_OUTPUT_IS_SOURCE, "will not write to `%s`, which `--link` names", word);
+        JOB_REPORT(job, DIAG_OUTPUT_IS_SOURCE, "will not write to `%s`, which is to be linked", word);
     } else {
         return true;
     }
     return false;
 }
 
+typedef Array(LinkInput) Resolved;
+
+static bool resolve(Job *job, const char *word, const char *directory, const char *output, Resolved *resolved) {
+    LinkInput input = {LINK_LIBRARY_NAME, word};
+    if (is_path(word)) {
+        input = (LinkInput){is_shared(word) ? LINK_SHARED_FILE : LINK_FILE, path_join(&job->arena, directory, word)};
+        if (!check_file(job, word, input.name, output)) return false;
+    }
+    ARRAY_PUSH(&job->arena, resolved, input);
+    return true;
+}
+
 bool libraries_resolve(Job *job, const char *output, LinkInputs *inputs) {
-    Array(LinkInput) resolved = {0};
+    Resolved resolved = {0};
     FOR_EACH (word, job->line.libraries) {
-        LinkInput input = {LINK_LIBRARY_NAME, *word};
-        if (is_path(*word)) {
-            input = (LinkInput){is_shared(*word) ? LINK_SHARED_FILE : LINK_FILE,
-                                path_join(&job->arena, job->request.directory, *word)};
-            if (!check_file(job, *word, input.name, output)) return false;
-        }
-        ARRAY_PUSH(&job->arena, &resolved, input);
+        if (!resolve(job, *word, job->request.directory, output, &resolved)) return false;
+    }
+    FOR_EACH (word, job->plan->link) {
+        if (!resolve(job, word->bytes, job->root, output, &resolved)) return false;
     }
     *inputs = (LinkInputs){resolved.items, resolved.count};
     return true;

@@ -1,4 +1,4 @@
-// What `--link` names.
+// What `--link` and a manifest's `link` name.
 #pragma once
 
 #include "daemon/job/job.h"

@@ -4,6 +4,7 @@
 #include "daemon/project/changes.h"
 #include "daemon/project/files.h"
 #include "daemon/workspace/disk.h"
+#include "queries/syntax/lexer/lexer.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -92,6 +93,16 @@ static const char *variant_for(Init *init, const Platform *platform) {
     return platform->name;
 }
 
+static bool can_name_module(Arena *arena, const char *name) {
+    Interner interner = {0};
+    ErrorLog log = {.arena = arena, .interner = &interner};
+    const Token *token = lex_file(&log, text_of(name)).tokens.items;
+    bool is_name = token->kind == TOKEN_NAME && !(token->flags & TOKEN_IS_RESERVED) && symbol_is(token->text, name) &&
+                   !log.errors.count;
+    interner_free(&interner);
+    return is_name;
+}
+
 static const char *identifier_for(Arena *arena, const char *name) {
     char *identifier = (char *)text_copy(arena, text_of(name)).bytes;
     for (char *hyphen = identifier; (hyphen = strchr(hyphen, '-'));) *hyphen = '_';
@@ -128,6 +139,9 @@ static void add_target(Init *init, TargetKind kind, const char *name) {
     if (!manifest_is_name(text_of(name))) {
         JOB_REPORT(job, DIAG_USAGE, "`%s` cannot be the name of a target", name);
         JOB_HELP(job, "a name is a lower-case letter, then lower-case letters, digits, `_` and `-`");
+    } else if (!toml_exists(present) && (kind == TARGET_LIBRARY || kind == TARGET_TEST) &&
+               !can_name_module(&job->arena, identifier_for(&job->arena, name))) {
+        JOB_REPORT(job, DIAG_USAGE, "`%s` is a word of Sec, and cannot be the name of this target's module", name);
     } else if (!toml_exists(present)) {
         bool needs_board = kind == TARGET_FIRMWARE && !job->line.given[OPTION_TARGET];
         const char *variant =
@@ -144,7 +158,8 @@ static const char *module_path_fault(Job *job, const char *path) {
     if (strstr(enclosed.bytes, "//") || strstr(enclosed.bytes, "/.") || strchr(path, '\\')) {
         return "it is written from the project's root with `/`, and no part is empty or starts with a dot";
     }
-    if (!manifest_is_identifier(text_of(basename(path)))) return "its last part is the module's name, an identifier";
+    if (!can_name_module(&job->arena, basename(path)))
+        return "its last part is the module's name, an identifier that is no keyword";
     if (text_starts_with(enclosed, TEXT("/bin/")) || text_starts_with(enclosed, TEXT("/platform/")) ||
         text_equal(enclosed, TEXT("/cmd/")) || text_ends_with(enclosed, TEXT("/internal/"))) {
         return "`bin` and `platform` hold no source, and nor do `cmd` and `internal` themselves";

@@ -26,7 +26,7 @@ static const char *culprit(Search *search, InstanceId user) {
     for (uint64_t id = user.hash; (id = map_get(&search->leads_to_heap, id));) {
         ItemId item = instance_of(db, (InstanceId){id})->item;
         if (item.hash && name_visibility(db, item_of(db, item)->name) == VISIBLE_EVERYWHERE)
-            return item_spelling(db, item);
+            return db_spelling(db, item_of(db, item)->name);
     }
     return NULL;
 }
@@ -40,7 +40,7 @@ static void report_allocation(Search *search, Site site, const char *subject, co
                subject);
         report_help(db, "use fixed arrays, bounded collections or `Arena.FromBuffer`, or compute it at compile time");
     }
-    if (through) report_note(db, "it reaches the heap through `%s`", through);
+    if (through) report_note(db, "it reaches the heap through the library's `%s`", through);
 }
 
 // Goes backward from the heap, breadth first, and stops at each function of the user's that it comes to.

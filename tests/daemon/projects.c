@@ -75,8 +75,7 @@ Test(projects, selectors_see_the_board_and_an_inactive_name_lists_its_variants) 
 }
 
 Test(projects, noalloc_refuses_only_live_allocation) {
-    const char *grow =
-        "fn Grow() int {\n let mut all := list[int] {}\n discard all.Append(1)\n return all[0]\n}\n";
+    const char *grow = "fn Grow() int {\n let mut all := list[int] {}\n discard all.Append(1)\n return all[0]\n}\n";
     const char *policy = "variant.buoy.allocation.mode = \"noalloc\"\n";
     write_project(policy, format("%slet Known := Grow()\nfn main() int { return Known }", grow));
     expect("build", 0, NULL);
@@ -129,4 +128,12 @@ Test(projects, check_takes_inputs_from_several_workspaces) {
     Result result = secc("check b a/one.sec");
     const char *first = strstr(result.errors, "--> a/one.sec:2");
     cr_assert(result.status == 3 && first && strstr(first, "--> b/bad.sec:2"), "%s", result.errors);
+}
+
+Test(projects, a_target_links_what_its_manifest_names) {
+    const char *source = "extern \"C\" fn ilogb(x: float64) int32\nfn main() int { return int(unsafe { ilogb(40g) }) }";
+    write_project("variant.desk.link = [\"m\"]\n", source);
+    expect_status("run", 5);
+    write_project("link = [\"vendor/gone.o\"]\n", source);
+    expect("run", 1, "cannot read `vendor/gone.o`");
 }

@@ -35,6 +35,7 @@ Test(upkeep, init_adds_modules_and_targets_and_keeps_what_is_written) {
     expect("check . geo/shapes tool my-lib blink smoke", 0, NULL);
     expect_output("run smoke", "ok    smoke :: addition\n1 passed, 0 failed\n");
     expect("init library tool", 1, "another kind");
+    expect("init module for", 1, "keyword");
     expect("init module ../out", 1, "cannot be the path");
 }
 
