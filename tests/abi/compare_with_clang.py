@@ -139,7 +139,8 @@ def disagreement(secc: str, program: Program, platform: str, profile: str, folde
     (folder / "other.c").write_text("\n".join(program.c) + "\n")
     (folder / "main.sec").write_text("\n".join(program.sec) + "\n")
     commands = [["clang-22", f"--target={TRIPLES[platform]}", "-w", "-c", "other.c"],
-                [secc, "run", "main.sec", "--no-daemon", "--target", platform, "--profile", profile, "--link", "other.o"]]
+                [secc, "run", "main.sec", "--no-daemon", "--target", platform, "--profile", profile,
+                 "--link", "other.o"]]
     for command in commands:
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
         if done.returncode:

@@ -25,7 +25,9 @@ typedef struct {
     uint8_t sole_scalar; // s390x and WebAssembly: that of its only member, through any nesting
     uint8_t is_empty;
     uint8_t is_flexible;
-    uint64_t member_alignment; // without the type's own `minAlign`
+    // RISC-V: bit k says that leaf k follows a bitfield of no width in its struct. Clang then does not flatten a pair.
+    uint32_t leaves_after_gap;
+    uint32_t member_alignment; // without the type's own `minAlign`
 } AbiSummary;
 HASHED_END
 

@@ -134,7 +134,7 @@ static bool takes_riscv_float_registers(Classifier *classifier) {
     Passing *passing = &classifier->passing;
     const AbiSummary *summary = classifier->summary;
     if (classifier->platform->abi != ABI_RISCV_LP64D || (passing->is_variadic && !classifier->is_result)) return false;
-    if (summary && summary->leaf_count > 2) return false;
+    if (summary && (summary->leaf_count > 2 || summary->leaves_after_gap & 2)) return false;
     unsigned floats = scalar_is_float(passing->scalar);
     unsigned integers = 0;
     for (size_t i = 0; summary && i < summary->leaf_count; i++) {

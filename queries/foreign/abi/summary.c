@@ -48,6 +48,7 @@ static void add_part(AbiSummary *whole, const AbiSummary *part, uint64_t offset,
         whole->classes[offset + i] = larger(whole->classes[offset + i], part->classes[i]);
         whole->alignments[offset + i] = larger(whole->alignments[offset + i], part->alignments[i]);
     }
+    whole->leaves_after_gap |= part->leaves_after_gap << whole->leaf_count & 3;
     if (part->leaf_count > 2 || (overlaps && part->leaf_count)) whole->leaf_count = TOO_MANY;
     for (size_t i = 0; i < part->leaf_count && i < 2; i++)
         add_leaf(whole, part->leaves[i], offset + part->leaf_offsets[i]);
@@ -90,8 +91,10 @@ static void add_bitfield(Db *db, AbiSummary *whole, TypeId record, size_t index,
 static AbiSummary summarize_record(Db *db, TypeId type, const Layout *layout) {
     AbiSummary summary = {.is_empty = true};
     bool overlaps = shape_of(db, type)->flags & SHAPE_OVERLAPPING;
+    unsigned after_gap = 0;
     for (size_t i = 0; i < layout->fields.count; i++) {
         if (c_field_is_bitfield(db, type, i)) {
+            if (!layout->bits.items[i].width) after_gap |= 3U << summary.leaf_count;
             add_bitfield(db, &summary, type, i, overlaps);
         } else {
             add_part(&summary, abi_summary(db, layout->fields.items[i].type), layout->fields.items[i].offset, overlaps);
@@ -100,7 +103,8 @@ static AbiSummary summarize_record(Db *db, TypeId type, const Layout *layout) {
     if (overlaps && db->platform->abi == ABI_S390X) summary.sole_scalar = SCALAR_NONE;
     if (summary.float_count * (uint64_t)scalar_bits(summary.float_scalar) != 8 * layout->size)
         summary.float_count = TOO_MANY;
-    summary.member_alignment = layout->member_alignment;
+    summary.leaves_after_gap |= after_gap & ((1U << summary.leaf_count) - 1) & 3;
+    summary.member_alignment = (uint32_t)layout->member_alignment;
     return summary;
 }
 
