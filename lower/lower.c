@@ -134,7 +134,8 @@ LowerResult lower_emit(Backend *backend, const CodeProgram *program, const Lower
     Array(Member) members = {0};
     Array(PlacedData) data = {0};
     FOR_EACH (file, program->files) {
-        FOR_EACH (placed, file->functions) ARRAY_PUSH(arena, &members, (Member){placed->function, MEMBER_EXPORTED});
+        FOR_EACH (placed, file->functions)
+            ARRAY_PUSH(arena, &members, (Member){placed->function, MEMBER_EXPORTED, NULL});
         FOR_EACH (placed, file->data) ARRAY_PUSH(arena, &data, *placed);
     }
     Emission emission = {

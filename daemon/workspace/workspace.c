@@ -51,6 +51,7 @@ static void tend(Workspace *workspace, Job *job) {
         init_project(job);
     } else {
         clean_workspace(job);
+        lower_forget_outputs(workspace->host.backend);
         drop_database(workspace);
     }
     job_conclude(job);

@@ -110,6 +110,7 @@ typedef struct {
 MlirType builder_function_type(const Builder *builder, MlirType result, const MlirType *parameters, size_t count);
 // These give the null value if `result` is null.
 MlirValue mlir_call(Builder *builder, Text symbol, MlirType result, Values arguments);
+MlirValue mlir_call_inlined_if(Builder *builder, bool may_inline, Text symbol, MlirType result, Values arguments);
 MlirValue mlir_indirect_call(Builder *builder, MlirValue address, MlirType result, Values arguments);
 MlirValue mlir_finish_call(Builder *builder, Operation *call, MlirType result, Values arguments);
 MlirValue mlir_intrinsic_call(Builder *builder, Text name, MlirType result, Values arguments);

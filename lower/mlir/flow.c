@@ -33,3 +33,31 @@ FlowBlock *flow_analyse(const IrFunction *ir, Arena *arena) {
     }
     return blocks;
 }
+
+bool *flow_symbols_in_loops(const IrFunction *ir, size_t symbol_count, Arena *arena) {
+    bool *in_loop = ARENA_NEW(arena, bool, symbol_count);
+    ArenaMark mark = arena_mark(arena);
+    bool *is_passed = ARENA_NEW(arena, bool, ir->label_count);
+    bool *is_awaited = ARENA_NEW(arena, bool, ir->label_count);
+    size_t awaited_count = 0;
+    for (size_t i = ir->code.count; i-- > 0;) {
+        const IrInstruction *instruction = &ir->code.items[i];
+        bool branches = instruction->op == IR_BRANCH;
+        if (instruction->op == IR_LABEL) {
+            is_passed[instruction->a] = true;
+            awaited_count -= is_awaited[instruction->a];
+        } else if (branches || instruction->op == IR_JUMP) {
+            uint32_t labels[] = {branches ? instruction->b : instruction->a,
+                                 branches ? instruction->c : instruction->a};
+            for (size_t j = 0; j < COUNT_OF(labels); j++) {
+                if (is_passed[labels[j]] || is_awaited[labels[j]]) continue;
+                is_awaited[labels[j]] = true;
+                awaited_count++;
+            }
+        } else if (awaited_count && (instruction->op == IR_CALL || instruction->op == IR_FUNCTION)) {
+            in_loop[instruction->immediate] = true;
+        }
+    }
+    arena_rewind(arena, mark);
+    return in_loop;
+}

@@ -11,3 +11,5 @@ typedef struct {
 
 // By label. A block without predecessors cannot be reached.
 FlowBlock *flow_analyse(const IrFunction *ir, Arena *arena);
+// By symbol: whether an instruction between a jump backwards and its label names it, as any that is in a loop does.
+bool *flow_symbols_in_loops(const IrFunction *ir, size_t symbol_count, Arena *arena);

@@ -54,8 +54,10 @@ static void translate_call(Function *function, const IrInstruction *instruction)
     for (size_t i = 0; i < instruction->b; i++) values[i] = register_read_stored(function, registers[i]);
     Values arguments = {values, instruction->b};
     MlirType type = stored_type(builder, instruction->r ? register_scalar(function, instruction->r) : SCALAR_NONE);
-    MlirValue result = instruction->op == IR_CALL
-                           ? mlir_call(builder, symbol_of(function, instruction), type, arguments)
+    bool is_direct = instruction->op == IR_CALL;
+    bool stays = is_direct && function->stays_a_call && function->stays_a_call[instruction->immediate];
+    MlirValue result = is_direct
+                           ? mlir_call_inlined_if(builder, !stays, symbol_of(function, instruction), type, arguments)
                            : mlir_indirect_call(builder, register_read(function, instruction->c), type, arguments);
     registers_forget_variables(function);
     if (instruction->r) register_write_stored(function, instruction->r, result);

@@ -16,6 +16,7 @@ typedef struct {
     const CodeFunction *code;
     size_t member;
     bool optimize;
+    const bool *stays_a_call; // by symbol; may be NULL
     MlirOperation operation;
     Array(MlirOperation) sec_operations;
 

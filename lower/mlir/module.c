@@ -73,8 +73,11 @@ static void define_function(Module *module, const Member *member, const Shared *
     const CodeFunction *code = module->current = member->function;
     Text fault = ir_verify(builder->arena, &code->ir, true);
     if (fault.size) INVARIANT_FAIL(fault.bytes);
-    Function function = {
-        .builder = builder, .code = code, .member = module->functions.count, .optimize = module->source->optimize};
+    Function function = {.builder = builder,
+                         .code = code,
+                         .member = module->functions.count,
+                         .optimize = module->source->optimize,
+                         .stays_a_call = member->stays_a_call};
     Operation details = {.attributes = {{"linkage", mlirLLVMLinkageAttrGet(builder->context, LINKAGES[member->role])},
                                         {"no_unwind", builder_flag(builder, true)},
                                         {"frame_pointer", shared->frame_pointer},

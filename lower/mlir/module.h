@@ -12,6 +12,7 @@ typedef enum {
 typedef struct {
     const CodeFunction *function;
     MemberRole role;
+    const bool *stays_a_call; // by its symbols: whether that callee is never inlined into it. May be NULL
 } Member;
 
 // All that the code of a module depends on.

@@ -86,6 +86,10 @@ MlirValue mlir_intrinsic_call(Builder *builder, Text name, MlirType result, Valu
 }
 
 MlirValue mlir_call(Builder *builder, Text symbol, MlirType result, Values arguments) {
+    return mlir_call_inlined_if(builder, true, symbol, result, arguments);
+}
+
+MlirValue mlir_call_inlined_if(Builder *builder, bool may_inline, Text symbol, MlirType result, Values arguments) {
     MlirType *parameters = ARENA_NEW(builder->arena, MlirType, arguments.count);
     for (size_t i = 0; i < arguments.count; i++) parameters[i] = mlirValueGetType(arguments.items[i]);
     MlirType type = builder_function_type(builder, result, parameters, arguments.count);
@@ -95,6 +99,7 @@ MlirValue mlir_call(Builder *builder, Text symbol, MlirType result, Values argum
     if (map_get(&builder->symbols, (uintptr_t)reference.ptr) != (uintptr_t)type.ptr) {
         return mlir_indirect_call(builder, build_address(builder, reference), result, arguments);
     }
-    return mlir_finish_call(builder, &(Operation){.name = "llvm.call", .attributes = {{"callee", reference}}}, result,
-                            arguments);
+    Operation call = {.name = "llvm.call",
+                      .attributes = {{"callee", reference}, {"no_inline", builder_flag(builder, !may_inline)}}};
+    return mlir_finish_call(builder, &call, result, arguments);
 }

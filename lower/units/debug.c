@@ -55,7 +55,7 @@ void build_plan_debug(Build *build, unsigned thread_count) {
         if (!batch || batch->members.count >= BATCH_FUNCTIONS || batch->instruction_count >= size) {
             batch = build_add_batch(build);
         }
-        batch_add_member(build, batch, (Member){missing->function, MEMBER_EXPORTED});
+        batch_add_member(build, batch, (Member){missing->function, MEMBER_EXPORTED, NULL});
         ARRAY_PUSH(build->link.arena, &batch->destinations, missing->destination);
     }
 }

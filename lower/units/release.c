@@ -1,5 +1,6 @@
 // Functions are taken in the program's order and cut into partitions, each of which also gets copies of the small
 // functions that it calls in others. A cut depends on the name before it, so an edit seldom moves the later ones.
+#include "lower/mlir/flow.h"
 #include "lower/units/build.h"
 
 enum {
@@ -8,13 +9,19 @@ enum {
     MOST_FUNCTIONS = 8000, // each has a few sections, which ELF numbers in 16 bits
     NAMES_PER_CUT = 64,
     IMPORT_INSTRUCTIONS = 100, // what an imported function calls is imported only at half the size, and so on
+    // Calling a larger function costs little beside running it. Unless the call is in a loop, such a callee is not
+    // imported. And a caller of many inlines none: LLVM takes more than linear time over one vast block.
+    SMALL_INSTRUCTIONS = 32,
+    MOST_INLINED_OUTSIDE_LOOPS = 16,
 };
 
 typedef struct {
     Place place;
     size_t partition;
     bool is_exported;
-    size_t last_importer; // a partition, plus one
+    size_t last_importer;  // a partition, plus one
+    bool *gains_little;    // by its symbols: whether inlining that one would
+    bool has_many_callees; // of those
 } Node;
 
 typedef struct {
@@ -79,6 +86,19 @@ static void collect_nodes(Partitioning *plan) {
     }
 }
 
+static void weigh_callees(Partitioning *plan, Node *node) {
+    const CodeFunction *function = function_of(node);
+    const bool *in_loop = flow_symbols_in_loops(&function->ir, function->symbols.count, plan->arena);
+    node->gains_little = ARENA_NEW(plan->arena, bool, function->symbols.count);
+    size_t count = 0;
+    for (size_t i = 0; i < function->symbols.count; i++) {
+        const Node *callee = in_loop[i] ? NULL : node_named(plan, function->symbols.items[i].name);
+        node->gains_little[i] = callee && function_of(callee)->ir.code.count > SMALL_INSTRUCTIONS;
+        count += node->gains_little[i];
+    }
+    node->has_many_callees = count > MOST_INLINED_OUTSIDE_LOOPS;
+}
+
 static bool ends_after(const Partition *partition, Text name) {
     if (partition->instruction_count >= MOST_INSTRUCTIONS || partition->members.count >= MOST_FUNCTIONS) return true;
     return partition->instruction_count >= FEWEST_INSTRUCTIONS && (name_hash(name, 0) >> 1) % NAMES_PER_CUT == 0;
@@ -105,6 +125,7 @@ static void add_imports(Partitioning *plan, size_t number) {
             Node *used = node_named(plan, symbol->name);
             if (!used || used->partition == number) continue;
             used->is_exported = true;
+            if (member.node->gains_little[symbol - function_of(member.node)->symbols.items]) continue;
             if (used->last_importer == number + 1 || function_of(used)->ir.code.count > member.import_limit) continue;
             used->last_importer = number + 1;
             ARRAY_PUSH(plan->arena, &partition->members, (PartitionMember){used, member.import_limit / 2});
@@ -117,6 +138,10 @@ static MemberRole role_in(const Node *node, size_t partition) {
     return node->is_exported ? MEMBER_EXPORTED : MEMBER_INTERNAL;
 }
 
+static Member member_of(const Node *node, size_t partition) {
+    return (Member){function_of(node), role_in(node, partition), node->has_many_callees ? node->gains_little : NULL};
+}
+
 static void plan_partition(Partitioning *plan, size_t number) {
     Build *build = plan->build;
     const Partition *partition = &plan->partitions.items[number];
@@ -126,9 +151,11 @@ static void plan_partition(Partitioning *plan, size_t number) {
     Array(Place) places = {0};
     FOR_EACH (member, partition->members) {
         Place place = member->node->place;
-        MemberRole role = role_in(member->node, number);
+        Member compiled = member_of(member->node, number);
         FINGERPRINT_VALUE(&code_key.identity, place.placed->function->fingerprint);
-        FINGERPRINT_VALUE(&code_key.identity, role);
+        FINGERPRINT_VALUE(&code_key.identity, compiled.role);
+        if (compiled.stays_a_call)
+            fingerprint_add(&code_key.identity, compiled.stays_a_call, compiled.function->symbols.count);
         FINGERPRINT_VALUE(&unit_key.version, place.placed->first_line);
         FINGERPRINT_VALUE(&unit_key.version, place.file->in_library);
         fingerprint_add(&unit_key.version, place.file->path.bytes, place.file->path.size);
@@ -144,14 +171,13 @@ static void plan_partition(Partitioning *plan, size_t number) {
     if (code->packed) return;
     Batch *batch = build_add_batch(build);
     ARRAY_PUSH(plan->arena, &batch->destinations, (Destination){code_key, &code->packed});
-    FOR_EACH (member, partition->members) {
-        batch_add_member(build, batch, (Member){function_of(member->node), role_in(member->node, number)});
-    }
+    FOR_EACH (member, partition->members) batch_add_member(build, batch, member_of(member->node, number));
 }
 
 void build_plan_release(Build *build) {
     Partitioning plan = {.build = build, .arena = build->link.arena};
     collect_nodes(&plan);
+    FOR_EACH (node, plan.nodes) weigh_callees(&plan, node);
     cut_partitions(&plan);
     for (size_t i = 0; i < plan.partitions.count; i++) add_imports(&plan, i);
     for (size_t i = 0; i < plan.partitions.count; i++) plan_partition(&plan, i);

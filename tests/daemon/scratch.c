@@ -64,6 +64,7 @@ void scratch_enter(void) {
     setenv("SECD_CACHE", scratch_path(".cache"), true);
     setenv("SECD_IDLE", "120", true);
     unsetenv("SECD_MEMORY");
+    unsetenv("SECD_CACHE_SIZE");
 }
 
 void scratch_leave(void) {

@@ -1,0 +1,1 @@
+secd_tests(cache secd_daemon)
