@@ -9,6 +9,8 @@
 #include <malloc.h>
 #include <stdlib.h>
 
+enum { MANY_FUNCTIONS = 1000 }; // LLVM has then freed megabytes that are worth giving back
+
 struct Workspace {
     WorkspaceHost host;
     DeepThread thread;
@@ -69,9 +71,11 @@ static void serve(Workspace *workspace, Job *job) {
     }
     bool sound = job->cancelled || compile_job(job, workspace->db, workspace->sources, workspace->host.backend);
     workspace->bytes_held = sound ? compiler_bytes_held(workspace->db) : 0;
+    bool compiled_much = job->counters.counts[COUNTER_FUNCTIONS_COMPILED] >= MANY_FUNCTIONS;
     workspace->host.deliver(workspace->host.context, job);
 
     // The client is not kept waiting for these.
+    if (compiled_much) malloc_trim(0);
     if (!sound || compiler_is_mostly_garbage(workspace->db)) drop_database(workspace);
     deep_thread_trim(&workspace->thread);
 }
