@@ -54,7 +54,7 @@ bool compute_allocation_is_permitted(Db *db, ModuleId key) {
         }
     }
     InstanceId heap = instance_of_core(db, "_HeapAllocate", NO_TYPES);
-    if (!map_get(&search.first_edges, heap.hash)) return true;
+    if (!search.edges.items || !map_get(&search.first_edges, heap.hash)) return true;
     Array(InstanceId) queue = {0};
     PUSH(db, &queue, heap);
     bool is_reported = false;

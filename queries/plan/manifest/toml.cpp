@@ -34,12 +34,12 @@ class Converter {
         value.range = range(node.source());
         if (const auto *table = node.as_table()) {
             value.kind = TOML_TABLE;
-            TomlValue *entry = allocate(value, table->size());
-            for (const auto &[key, child] : *table) *entry++ = convert_entry(key, child);
+            TomlValue *entries = allocate(value, table->size());
+            for (const auto &[key, child] : *table) entries[value.count++] = convert_entry(key, child);
         } else if (const auto *array = node.as_array()) {
             value.kind = TOML_ARRAY;
-            TomlValue *element = allocate(value, array->size());
-            for (const auto &child : *array) *element++ = convert(child);
+            TomlValue *elements = allocate(value, array->size());
+            for (const auto &child : *array) elements[value.count++] = convert(child);
         } else if (const auto *string = node.as_string()) {
             value.kind = TOML_STRING;
             value.text = copy(string->get());
@@ -68,7 +68,6 @@ class Converter {
     TomlValue *allocate(TomlValue &parent, size_t count) const {
         auto *items = static_cast<TomlValue *>(arena_alloc(arena, count * sizeof(TomlValue)));
         parent.items = items;
-        parent.count = count;
         return items;
     }
 

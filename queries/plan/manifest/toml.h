@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+// NOLINTNEXTLINE(performance-enum-size): C17 cannot give an enum a base type
 typedef enum { TOML_TABLE, TOML_ARRAY, TOML_STRING, TOML_INTEGER, TOML_FLOAT, TOML_BOOLEAN, TOML_TIME } TomlKind;
 
 // Byte offsets; the end is exclusive.
