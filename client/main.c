@@ -3,6 +3,7 @@
 #include "client/exchange.h"
 #include "client/locations.h"
 #include "client/program.h"
+#include "client/watch.h"
 #include "core/wire/counters.h"
 #include "core/wire/help.h"
 
@@ -72,6 +73,8 @@ static void write_files(Client *client, Reply *reply, bool answered) {
         destination_write(client, line->output, text_finish(&reply->parts[FRAME_RESULT]));
     }
     if (answered) destination_write(client, NULL, text_finish(&reply->parts[FRAME_OUTPUT]));
+    if (answered && line->trace_file)
+        destination_write(client, line->trace_file, text_finish(&reply->parts[FRAME_TRACE]));
     if (!line->stats_file) return;
     TextBuffer stats = answered ? reply->parts[FRAME_STATS] : (TextBuffer){.arena = &client->arena};
     if (!stats.size) counters_print_json(&stats, &(Counters){0});
@@ -90,11 +93,28 @@ static int print_own_diagnostics(Client *client) {
     return diagnostics_exit_status(&client->diagnostics);
 }
 
+static int show_reply(Client *client, Reply *reply, bool answered) {
+    const CommandLine *line = &client->line;
+    write_files(client, reply, answered);
+
+    // Standard error holds one JSON document, so there a failure of the client's stands in for the server's report.
+    bool failed = client->diagnostics.count > 0;
+    if (answered && !(failed && line->json_diagnostics)) print_errors(text_finish(&reply->parts[FRAME_ERRORS]));
+    if (answered && !failed) {
+        if (!reply->parts[FRAME_PROGRAM].size) return reply->status;
+        program_execute(client, text_finish(&reply->parts[FRAME_PROGRAM]),
+                        platform_named(text_finish(&reply->parts[FRAME_PLATFORM])));
+    }
+    return print_own_diagnostics(client);
+}
+
 static int serve(Client *client) {
     CommandLine *line = &client->line;
     if (!destination_check(client, line->stats_file)) line->stats_file = NULL;
+    if (!destination_check(client, line->trace_file)) line->trace_file = NULL;
     destination_check(client, line->output);
 
+    if (line->watches && !client->diagnostics.count) return watch_repeat(client, (Round){ask_server, show_reply});
     Reply reply = {0};
     bool answered = false;
     if (!client->diagnostics.count && line->command == COMMAND_HELP) {
@@ -102,17 +122,7 @@ static int serve(Client *client) {
     } else if (!client->diagnostics.count) {
         answered = ask_server(client, &reply);
     }
-    write_files(client, &reply, answered);
-
-    // Standard error holds one JSON document, so there a failure of the client's stands in for the server's report.
-    bool failed = client->diagnostics.count > 0;
-    if (answered && !(failed && line->json_diagnostics)) print_errors(text_finish(&reply.parts[FRAME_ERRORS]));
-    if (answered && !failed) {
-        if (!reply.parts[FRAME_PROGRAM].size) return reply.status;
-        program_execute(client, text_finish(&reply.parts[FRAME_PROGRAM]),
-                        platform_named(text_finish(&reply.parts[FRAME_PLATFORM])));
-    }
-    return print_own_diagnostics(client);
+    return show_reply(client, &reply, answered);
 }
 
 int main(int count, char **arguments) {

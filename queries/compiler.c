@@ -28,6 +28,7 @@ Db *compiler_create(SourceHost host) {
 void compiler_destroy(Db *db) {
     engine_destroy(db->engine);
     cte_cache_destroy(db->bytecode);
+    ledger_free(&db->ledger);
     interner_free(&db->interner);
     free(db);
 }
@@ -252,26 +253,17 @@ static void answer_request(void *argument) {
     if (answering->request->timed) name_costliest_values(answering);
 }
 
-static bool is_input(QueryId query) {
-    static const QueryKind KINDS[] = {
-#define QUERY(name, Key, Result, kind, layer, fingerprint) QUERY_##kind,
-#include "queries/queries.def"
-#undef QUERY
-    };
-    return KINDS[query] == QUERY_INPUT;
-}
-
 static CompilerStats count_work(const Db *db, const CompilerAnswer *answer, Arena *arena) {
     CompilerStats stats = {
         .costliest_values = answer->stats.costliest_values,
         .files_parsed = engine_counts(db->engine, QUERY_file_syntax).executed,
         .bodies_checked = engine_counts(db->engine, QUERY_checked_body).executed,
-        .values_evaluated = engine_counts(db->engine, QUERY_static_value).executed,
+        .values_evaluated = engine_counts(db->engine, QUERY_static_value).executed - db->values_restored,
         .cte_steps = db->cte_steps,
     };
     QueryStats *by_query = ARENA_NEW(arena, QueryStats, QUERY_COUNT);
     for (QueryId query = 0; query < QUERY_COUNT; query++) {
-        if (is_input(query)) continue;
+        if (db_query_is_input(query)) continue;
         QueryCounts counts = engine_counts(db->engine, query);
         stats.queries_executed += counts.executed;
         stats.queries_reused += counts.reused;
@@ -285,6 +277,7 @@ static CompilerStats count_work(const Db *db, const CompilerAnswer *answer, Aren
 void compiler_run(Db *db, uint64_t domain, void (*request)(void *), void *argument, Arena *arena,
                   CompilerAnswer *answer) {
     db->cte_steps = 0;
+    db->values_restored = 0;
     memset(db->costliest, 0, sizeof db->costliest);
     switch (engine_run(db->engine, domain, db->request->cancelled, request, argument)) {
     case ENGINE_FINISHED: diagnostics_sort(&answer->diagnostics); break;
@@ -297,6 +290,7 @@ void compiler_run(Db *db, uint64_t domain, void (*request)(void *), void *argume
                              "this is a bug in the compiler; please report it with the program and the command");
         break;
     }
+    ledger_add_run(db, domain);
     answer->stats = count_work(db, answer, arena);
 }
 

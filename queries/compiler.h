@@ -2,6 +2,7 @@
 // One thread uses a database at a time, and that thread needs a stack of COMPILER_STACK_SIZE.
 #pragma once
 
+#include "core/base/store.h"
 #include "core/diagnostics/diagnostic.h"
 #include "core/model/analysis.h"
 #include "core/model/code.h"
@@ -32,7 +33,8 @@ typedef struct {
 typedef Array(SourceEntry) SourceEntries;
 
 // How a database reads. Each function returns 0 or an errno value, and allocates from `arena`. Whoever provides these
-// must call compiler_invalidate when an answer, a failure included, may have changed.
+// must call compiler_invalidate when an answer, a failure included, may have changed. Of a listing, only directories
+// and `.sec` files matter.
 typedef struct {
     void *context;
     int (*read_file)(void *context, SourcePath path, Arena *arena, Text *contents);
@@ -72,6 +74,7 @@ typedef struct {
     uint64_t budgets[BUDGET_COUNT];
     PlanSettings settings;
     Text expression;
+    const Store *store;           // for costly values; may be NULL
     bool timed;                   // measure where the time goes
     const atomic_bool *cancelled; // may be NULL
     // May be NULL. Called every few milliseconds of a long evaluation, and with no value when that ends.

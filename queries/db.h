@@ -4,6 +4,7 @@
 #include "core/base/invariant.h"
 #include "core/engine/engine.h"
 #include "queries/compiler.h"
+#include "queries/history/ledger.h"
 #include "queries/types/core.h"
 
 DECLARE_ID(PlanId);
@@ -26,11 +27,13 @@ struct Db {
     const Platform *platform;
     const CompilerRequest *request; // for inputs only
     uint64_t cte_steps;
-    StepCount costliest[5]; // of the values that the request has evaluated, costliest first
+    uint64_t values_restored; // from the disk cache
+    StepCount costliest[5];   // of the values that the request has evaluated, costliest first
 
     Array(Symbol) parameters_read; // under any plan, so that a request can have each read again
     Map is_parameter_read;
 
+    Ledger ledger;
     bool edited;         // since the last request
     size_t edited_bytes; // what the database grew by in requests that followed an edit
 };
@@ -57,6 +60,7 @@ void compiler_run(Db *db, uint64_t domain, void (*request)(void *), void *argume
 
 Engine *db_create_engine(Db *db);
 const char *db_query_name(QueryId query);
+bool db_query_is_input(QueryId query);
 // The key that `name_ref` was given.
 const void *db_query_key(const QueryRef *query);
 

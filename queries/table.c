@@ -83,6 +83,10 @@ const char *db_query_name(QueryId query) {
     return DEFINITIONS[query].name;
 }
 
+bool db_query_is_input(QueryId query) {
+    return DEFINITIONS[query].kind == QUERY_INPUT;
+}
+
 const void *db_query_key(const QueryRef *query) {
     return &query->key[DEFINITIONS[query->query].has_domain];
 }

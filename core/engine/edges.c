@@ -27,6 +27,13 @@ static bool is_same_read(Edge stored, OpenRead open) {
     return stored.node == open.node->number && stored.part == open.part;
 }
 
+void engine_drop_reads(Engine *engine, Node *node) {
+    engine->bytes_held -= node->read_count * sizeof(Edge);
+    while (node->read_count) unlink_read(engine, node->reads[--node->read_count]);
+    free(node->reads);
+    node->reads = NULL;
+}
+
 void engine_store_reads(Engine *engine, Node *node) {
     size_t first = engine->frame->first_read;
     size_t count = engine->reads.count - first;

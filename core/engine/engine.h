@@ -114,3 +114,30 @@ void engine_set_timing(Engine *engine, bool on);
 // Calls `observe` before each execution; NULL stops that.
 void engine_observe(Engine *engine, void (*observe)(void *observer, QueryRef query), void *observer);
 size_t engine_bytes_held(const Engine *engine);
+// Between runs: frees every result of a domain, which is computed again if it is asked for.
+void engine_forget_domain(Engine *engine, uint64_t domain);
+
+// Names a query and key for as long as the engine lives.
+typedef uint32_t QueryNumber;
+typedef Span(QueryNumber) QueryNumbers;
+
+// What the last run executed, in the order in which they started.
+QueryNumbers engine_executed(const Engine *engine);
+QueryRef engine_ref_numbered(const Engine *engine, QueryNumber number);
+// Why it was last executed: the first of its reads that had changed or, the first time, the query that asked for it.
+// False for an input that was read again, and for what the request itself asked for first.
+bool engine_cause(const Engine *engine, QueryNumber number, QueryNumber *cause);
+
+enum { ENGINE_SHORTEST_SPAN = 20000 };
+
+// In nanoseconds of the monotonic clock, with the queries that it ran.
+typedef struct {
+    QueryNumber number;
+    uint64_t started;
+    uint64_t duration;
+} QuerySpan;
+
+typedef Span(QuerySpan) QuerySpans;
+
+// If timing was on, the executions of the last run that took ENGINE_SHORTEST_SPAN or longer.
+QuerySpans engine_spans(const Engine *engine);

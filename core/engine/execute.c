@@ -58,10 +58,13 @@ void engine_execute(Engine *engine) {
     table->counts.executed++;
     if (engine->observe) announce(engine, node);
     if (engine->timing) engine_charge_time(engine);
+    uint64_t started = engine->charged_until;
+    ARRAY_PUSH(&engine->arena, &engine->executed, node->number);
     engine->frame->executing = true;
     void *result = arena_alloc(&engine->scratch, table->definition.result_size);
     table->definition.compute(engine->context, node->key, result);
     finish(engine, &table->definition, result);
+    if (engine->timing) engine_log_span(engine, node, started);
 }
 
 void engine_fail_in_cycle(Engine *engine, SharedCycle *cycle) {

@@ -12,6 +12,7 @@ static void mark_readers(Engine *engine, const Node *node, const bool changed[PA
         Node *reader = engine->nodes.items[edge.node];
         if (!changed[edge.part] || !reader->clean) continue;
         reader->clean = false;
+        if (reader->must_run) reader->cause = node->number + 1; // it will not be verified
         if (stops_marking(engine, reader)) {
             engine_add_pending(engine, reader);
         } else {

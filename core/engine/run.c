@@ -33,6 +33,8 @@ const char *engine_breakage(const Engine *engine) {
 static void begin_run(Engine *engine, const atomic_bool *cancelled) {
     INVARIANT(!engine->frame && engine->revision < UINT32_MAX);
     engine->revision++;
+    engine->executed.count = 0;
+    engine->spans.count = 0;
     engine->cancelled = cancelled;
     engine->outcome = ENGINE_FINISHED;
     engine->breakage[0] = '\0';

@@ -14,6 +14,7 @@ void engine_invalidate(Engine *engine, unsigned query, const void *key) {
     if (!input || !input->clean) return;
     input->clean = false;
     input->must_run = true;
+    input->cause = 0;
     ARRAY_PUSH(&engine->arena, &engine->invalidated, input);
 }
 

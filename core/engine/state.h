@@ -46,6 +46,7 @@ typedef struct {
     Revision verified_at; // 0 until it has a result
     uint32_t number;
     uint32_t latest_read; // 1 + the index of its topmost entry in Engine.reads, or 0
+    uint32_t cause;       // 1 + the number of the node that it last ran because of, or 0
     uint16_t query;
     bool clean;    // has a result, and has not been marked since
     bool must_run; // its reads cannot vouch for it
@@ -129,6 +130,8 @@ struct Engine {
     Array(Deferred) deferred;
     KeptBlock *kept_by_request;
 
+    Array(QueryNumber) executed;
+    Array(QuerySpan) spans;
     bool timing;
     uint64_t charged_until;
     void (*observe)(void *observer, QueryRef query);

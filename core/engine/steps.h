@@ -14,6 +14,7 @@ void engine_fail_in_cycle(Engine *engine, SharedCycle *cycle);
 
 // edges.c: replaces the node's reads by those of the innermost frame.
 void engine_store_reads(Engine *engine, Node *node);
+void engine_drop_reads(Engine *engine, Node *node);
 
 // mark.c: marks whatever read a changed part of `node`, and onward as far as the firewalls.
 void engine_mark_dependents(Engine *engine, const Node *node, const bool changed[PART_COUNT]);
@@ -46,6 +47,9 @@ void engine_leave_frame(Engine *engine);
 void engine_leave_frames(Engine *engine, const Frame *frame);
 // Continues at the landing of a frame that has been left.
 _Noreturn void engine_land(Frame *frame);
+
+// history.c: the node has finished an execution that began at `started`.
+void engine_log_span(Engine *engine, const Node *node, uint64_t started);
 
 // statistics.c: gives the time since the last call to the innermost frame's query.
 void engine_charge_time(Engine *engine);

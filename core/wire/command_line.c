@@ -12,6 +12,7 @@ typedef struct {
     bool failed;
     Command command; // COMMAND_COUNT until one is read
     bool command_read;
+    bool watches;
     Array(const char *) operands;
     Array(const char *) libraries;
     const char *values[OPTION_COUNT]; // the last given; empty for an option that takes none
@@ -62,7 +63,8 @@ static void add_operand(Parser *parser, const char *word) {
         ARRAY_PUSH(parser->arena, &parser->operands, word);
     } else {
         parser->command = find_command(parser, word);
-        parser->command_read = true;
+        parser->command_read = parser->watches || parser->command != COMMAND_WATCH;
+        parser->watches |= parser->command == COMMAND_WATCH;
     }
 }
 
@@ -233,6 +235,7 @@ static void read_values(Parser *parser, CommandLine *line) {
     FOR_EACH (library, line->libraries) {
         if (!**library) reject(parser, DIAG_USAGE, usage(parser), "`--link` needs the name of a library, or a path");
     }
+    line->trace_file = read_destination(parser, OPTION_TRACE);
     line->platform = read_platform(parser);
     line->no_fold = parser->values[OPTION_NO_FOLD];
     line->stats = parser->values[OPTION_STATS];
@@ -270,7 +273,9 @@ static void read_operands(Parser *parser, CommandLine *line) {
     } else if (line->command == COMMAND_EVAL && !count) {
         reject(parser, DIAG_USAGE, usage(parser), "`secc eval` needs an input and an expression");
     } else if (line->command == COMMAND_WHY && count < most) {
-        reject(parser, DIAG_IMPLEMENTATION_GAP, usage(parser), "`secc why` without a name is not implemented");
+        if (line->dot) reject(parser, DIAG_USAGE, usage(parser), "`--dot` draws a value, and needs its name");
+        line->inputs = (Words){operands, count};
+        line->input = count ? operands[0] : NULL;
     } else if (count && line->command == COMMAND_HELP) {
         line->topic = find_command(parser, operands[0]);
     } else if (count) {
@@ -280,6 +285,19 @@ static void read_operands(Parser *parser, CommandLine *line) {
     }
     if (line->command == COMMAND_BUILD && line->output && strcmp(line->output, "-") == 0) {
         reject(parser, DIAG_USAGE, TEXT("give `-o` a path"), "an executable cannot be written to standard output");
+    }
+}
+
+static void check_watch(Parser *parser, CommandLine *line) {
+    Command command = line->command;
+    line->watches = true;
+    if (command != COMMAND_CHECK && command != COMMAND_BUILD && command != COMMAND_RUN && command != COMMAND_TEST) {
+        reject(parser, DIAG_USAGE, TEXT("for example: secc watch run main.sec"),
+               "`secc watch` repeats `check`, `build`, `run` or `test`");
+    } else if (line->no_daemon) {
+        reject(parser, DIAG_USAGE, TEXT("it is the server that watches"), "`secc watch` does not take `--no-daemon`");
+    } else if (line->inputs.count > 1) {
+        reject(parser, DIAG_USAGE, TEXT("start one for each"), "`secc watch` takes one input");
     }
 }
 
@@ -309,6 +327,7 @@ CommandLine command_line_parse(Arena *arena, Words arguments, Diagnostics *diagn
     } else {
         line.command = parser.command;
         read_operands(&parser, &line);
+        if (parser.watches) check_watch(&parser, &line);
     }
     return line;
 }

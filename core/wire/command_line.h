@@ -11,6 +11,7 @@ typedef struct {
     Command command; // COMMAND_HELP also for `--help` and `--version`
     Command topic;   // of help; COMMAND_COUNT for secc as a whole
     bool version;
+    bool watches;           // `watch` stands before the command
     const char *input;      // the first of `inputs`
     Words inputs;           // for `init`, its operands
     const char *expression; // of `eval`, or the name that `why` is asked about
@@ -43,6 +44,7 @@ typedef struct {
 
     bool stats;
     const char *stats_file;
+    const char *trace_file;
     bool no_daemon;
     bool always_uses_lld;
     bool json;

@@ -14,6 +14,8 @@ typedef enum {
     FRAME_STATS,    // for the file named by --stats-file
     FRAME_PROGRAM,  // the path of the executable that `run` or `test` starts, then any arguments, each after a NUL
     FRAME_PLATFORM, // the name of the platform that that program is for
+    FRAME_TRACE,    // for the file named by --trace
+    FRAME_REVISION, // for `watch`: a number that grows whenever the workspace's sources change
     // One of these ends a reply.
     FRAME_EXIT,    // one byte: the exit status
     FRAME_STOPPED, // `secc stop` ended the server; the request must not be retried

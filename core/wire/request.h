@@ -14,6 +14,7 @@ typedef struct {
     const char *run_directory;   // where `run` leaves its executable
     const char *cache_directory; // empty if no cache is to be read or written
     uint64_t cache_size;         // in bytes
+    uint64_t awaited_revision;   // if not 0, nothing is done, and the reply waits for a later revision than this
     unsigned umask;
     bool terminal; // standard error is one
     bool color;

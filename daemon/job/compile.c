@@ -5,9 +5,12 @@
 #include "daemon/job/libraries.h"
 #include "daemon/job/output.h"
 #include "daemon/job/plans.h"
+#include "daemon/job/recomputed.h"
 #include "daemon/job/tests.h"
+#include "daemon/job/trace.h"
 #include "daemon/project/counter.h"
 #include "daemon/project/files.h"
+#include "queries/history/history.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -69,7 +72,9 @@ static void record_stats(Job *job, const CompilerStats *stats) {
 }
 
 static void take_answer(Job *job, const CompilerAnswer *answer, uint64_t started) {
-    job->counters.nanoseconds[PHASE_FRONT_END] += uv_hrtime() - started;
+    uint64_t duration = uv_hrtime() - started;
+    job->counters.nanoseconds[PHASE_FRONT_END] += duration;
+    trace_phase(job, "front end", started, duration);
     record_stats(job, &answer->stats);
     FOR_EACH (diagnostic, answer->diagnostics) ARRAY_PUSH(&job->arena, &job->diagnostics, *diagnostic);
 }
@@ -81,7 +86,8 @@ static CompilerAnswer run_front_end(Job *job, Db *db) {
     request.expression = text_of(line->expression ? line->expression : "");
     request.optimizes = job->plan->optimize;
     request.never_folds = line->no_fold;
-    request.timed = line->stats;
+    request.store = job->store;
+    request.timed = line->stats || line->trace_file;
     request.progress = job->request.terminal ? job_set_activity : NULL;
     request.context = job;
     request.cancelled = &job->cancelled;
@@ -90,6 +96,7 @@ static CompilerAnswer run_front_end(Job *job, Db *db) {
     CompilerAnswer answer = compiler_answer(db, &request, &job->arena);
     project_apply_rules(job->plan, &answer.diagnostics);
     take_answer(job, &answer, started);
+    trace_queries(job, db);
     if (line->stats) {
         print_slowest_queries(job, &answer.stats);
         print_costliest_values(job, &answer.stats);
@@ -110,6 +117,9 @@ static bool record_lowering(Job *job, const LowerResult *result) {
     job->counters.counts[COUNTER_FUNCTIONS_REUSED] += result->functions_reused;
     job->counters.nanoseconds[PHASE_CODE_GENERATION] += result->compile_nanoseconds;
     job->counters.nanoseconds[PHASE_LINK] += result->link_nanoseconds;
+    uint64_t link_started = uv_hrtime() - result->link_nanoseconds;
+    trace_phase(job, "code generation", link_started - result->compile_nanoseconds, result->compile_nanoseconds);
+    trace_phase(job, "link", link_started, result->link_nanoseconds);
     switch (result->status) {
     case LOWER_OK:
     case LOWER_CANCELLED: break;
@@ -209,6 +219,7 @@ static ProjectPlans make_plans(Job *job, Db *db, Sources *sources) {
     sources_begin(sources, db, job->root, job->request.library);
     uint64_t swept = uv_hrtime();
     job->counters.nanoseconds[PHASE_SWEEP] += swept - started;
+    trace_phase(job, "finding changes", started, swept - started);
     PlanChoice choice = plans_choice(job);
     ProjectPlans plans = project_plans(db, &choice, &job->arena);
     take_answer(job, &plans.answer, swept);
@@ -217,6 +228,11 @@ static ProjectPlans make_plans(Job *job, Db *db, Sources *sources) {
 }
 
 bool compile_job(Job *job, Db *db, Sources *sources, Backend *backend) {
+    if (job->line.command == COMMAND_WHY && !job->line.expression) {
+        recomputed_reply(job, db);
+        return true;
+    }
+    history_begin(db, recomputed_account_name(job));
     ProjectPlans plans = make_plans(job, db, sources);
     int lock = -1;
     if (counter_is_needed(&plans)) {
@@ -227,8 +243,13 @@ bool compile_job(Job *job, Db *db, Sources *sources, Backend *backend) {
     }
     bool is_sound = !plans.answer.broken && compile_plans(job, &plans, db, sources, backend);
     job->counters.counts[COUNTER_FILES_READ] += sources_end(sources);
-    if (counter_is_needed(&plans) && !job->cancelled && !diagnostics_exit_status(&job->diagnostics))
-        counter_advance(job, &plans);
+    bool advances = counter_is_needed(&plans) && !job->cancelled && !diagnostics_exit_status(&job->diagnostics);
+    if (advances) counter_advance(job, &plans);
+    if (job->line.watches && is_sound) {
+        // The build's own change to the manifest is no reason for another.
+        frame_append(&job->reply, FRAME_REVISION,
+                     text_format(&job->arena, "%" PRIu64, sources_revision(sources) + advances));
+    }
     if (lock >= 0) close(lock);
     if (!job->cancelled) job_leave_workspace(job);
     return is_sound;

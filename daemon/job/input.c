@@ -122,7 +122,9 @@ static bool resolve_inputs(Job *job) {
     if (line->command == COMMAND_INIT)
         here = future_path(&job->arena, path_join(&job->arena, here, init_directory(line)));
     bool tends = command_info(line->command)->traits & TRAIT_TENDS;
-    if (tends || (!line->input && nearest_project(&job->arena, here))) return add_input(job, here, (PlanInput){0});
+    bool asks_history = line->command == COMMAND_WHY && !line->expression;
+    if (tends || (!line->input && (asks_history || nearest_project(&job->arena, here))))
+        return add_input(job, here, (PlanInput){0});
     bool is_named = line->input;
     FOR_EACH (word, line->inputs) is_named &= **word != '\0';
     if (!is_named) {

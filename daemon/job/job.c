@@ -2,6 +2,7 @@
 
 #include "core/base/map.h"
 #include "daemon/job/path.h"
+#include "daemon/job/trace.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,6 +14,7 @@ Job *job_create(Text payload, const char *build) {
     job->started = uv_hrtime();
     job->activity_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     job->query_table.arena = &job->arena;
+    job->trace.arena = &job->arena;
     job->reply.arena = &job->arena;
     if (!request_decode(&job->arena, text_copy(&job->arena, payload), build, &job->request)) {
         job_destroy(job);
@@ -146,6 +148,7 @@ void job_conclude(Job *job) {
     job->counters.nanoseconds[PHASE_TOTAL] = uv_hrtime() - job->started;
     send_diagnostics(job);
     send_stats(job);
+    trace_send(job);
     char status = (char)diagnostics_exit_status(&job->diagnostics);
     frame_append(&job->reply, FRAME_EXIT, (Text){&status, 1});
 }

@@ -42,6 +42,8 @@ typedef struct Job {
     Diagnostics diagnostics;
     Counters counters;
     TextBuffer query_table; // the end of what --stats shows
+    TextBuffer trace;       // the events of --trace
+    bool has_freed_plans;   // the workspace holds few but `plans_used` now
     TextBuffer reply;       // frames
 } Job;
 

@@ -62,6 +62,7 @@ static void take_back(uv_async_t *wakeup) {
     for (Job *job; (job = STAILQ_FIRST(&jobs));) {
         STAILQ_REMOVE_HEAD(&jobs, link);
         Tenant *tenant = find_tenant(pool, job->root);
+        if (job->has_freed_plans) memset(tenant->plans, 0, sizeof tenant->plans);
         for (size_t mode = 0; mode < COUNT_OF(tenant->plans); mode++) tenant->plans[mode] |= job->plans_used[mode];
         tenant->jobs--;
         pool->jobs--;
@@ -96,7 +97,8 @@ void pool_settle(Pool *pool) {
 }
 
 static Tenant *open_tenant(Pool *pool, const char *root) {
-    Workspace *workspace = workspace_create((WorkspaceHost){pool->backend, deliver, pool});
+    size_t share = pool->memory_limit - (pool->memory_limit / BACK_END_SHARE);
+    Workspace *workspace = workspace_create((WorkspaceHost){pool->backend, deliver, pool, share});
     if (!workspace) return NULL;
     size_t root_size = strlen(root) + 1;
     Tenant *tenant = heap_zeroed(1, sizeof *tenant + root_size);

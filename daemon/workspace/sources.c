@@ -1,5 +1,6 @@
 #include "daemon/workspace/sources.h"
 
+#include "core/base/hash.h"
 #include "core/base/intern.h"
 #include "daemon/workspace/disk.h"
 #include "daemon/workspace/watcher.h"
@@ -9,6 +10,7 @@
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
+#include <uv.h>
 
 #define SECOND INT64_C(1000000000)
 
@@ -33,7 +35,9 @@ typedef enum {
 typedef struct {
     SourcePath path;
     Stamp stamp;
+    uint64_t content; // a hash of the last answer; 0 before the first
     Watch watch;
+    bool is_listing;
     bool is_swept; // it is in Sources.swept
 } Reading;
 
@@ -52,10 +56,12 @@ struct Sources {
     Db *db;
     Root roots[2]; // by whether it is the library
     uint64_t files_read;
+    uint64_t revision;
 };
 
 Sources *sources_create(bool will_be_reused) {
     Sources *sources = heap_zeroed(1, sizeof *sources);
+    sources->revision = uv_hrtime();
     if (will_be_reused) sources->watcher = watcher_create();
     return sources;
 }
@@ -117,7 +123,7 @@ static Reading *start_reading(Sources *sources, SourcePath path, bool is_listing
     uint64_t *number = map_slot(&sources->arena, &sources->reading_numbers[path.in_library][is_listing], id);
     if (!*number) {
         SourcePath kept = {interned_bytes(&sources->paths, id), path.in_library};
-        ARRAY_PUSH(&sources->arena, &sources->readings, (Reading){.path = kept});
+        ARRAY_PUSH(&sources->arena, &sources->readings, (Reading){.path = kept, .is_listing = is_listing});
         *number = sources->readings.count;
     }
     Reading *reading = &sources->readings.items[*number - 1];
@@ -132,17 +138,34 @@ static Reading *start_reading(Sources *sources, SourcePath path, bool is_listing
     return reading;
 }
 
+static int finish_reading(Sources *sources, Reading *reading, int error, uint64_t content) {
+    content = (error ? (uint64_t)error << 1 : content) | 1;
+    sources->revision += reading->content && reading->content != content;
+    reading->content = content;
+    return error;
+}
+
 // A failure that the stamp does not show, such as having no descriptor left, may pass without changing it.
 static int read_file(void *context, SourcePath path, Arena *arena, Text *contents) {
     Sources *sources = context;
     struct stat status = {0};
     Reading *reading = start_reading(sources, path, false, &status);
     int error = reading->stamp.error ? reading->stamp.error : disk_refusal(&status);
-    if (error) return error;
+    if (error) return finish_reading(sources, reading, error, 0);
     error = disk_read_file(sources->roots[path.in_library].descriptor, spelling(reading->path), arena, contents);
     if (error) sweep_from_now_on(sources, reading, WATCH_ALWAYS);
     sources->files_read++;
-    return error;
+    return finish_reading(sources, reading, error, error ? 0 : hash_bytes(contents->bytes, contents->size, 0));
+}
+
+static uint64_t hash_listing(const SourceEntries *entries) {
+    uint64_t hash = 0;
+    FOR_EACH (entry, *entries) {
+        if (entry->name.bytes[0] == '.' || !(entry->is_directory || text_ends_with(entry->name, TEXT(".sec"))))
+            continue;
+        hash = hash_bytes(entry->name.bytes, entry->name.size, hash + entry->is_directory);
+    }
+    return hash;
 }
 
 // Nor does a directory's stamp show that one of its links now leads to something else.
@@ -150,12 +173,12 @@ static int list_directory(void *context, SourcePath path, Arena *arena, SourceEn
     Sources *sources = context;
     struct stat status;
     Reading *reading = start_reading(sources, path, true, &status);
-    if (reading->stamp.error) return reading->stamp.error;
+    if (reading->stamp.error) return finish_reading(sources, reading, reading->stamp.error, 0);
     bool has_links;
     int root = sources->roots[path.in_library].descriptor;
     int error = disk_list_directory(root, spelling(reading->path), arena, entries, &has_links);
     if (error || has_links) sweep_from_now_on(sources, reading, WATCH_ALWAYS);
-    return error;
+    return finish_reading(sources, reading, error, hash_listing(entries));
 }
 
 SourceHost sources_host(Sources *sources) {
@@ -220,6 +243,25 @@ uint64_t sources_end(Sources *sources) {
         if (!sources->roots[i].error) close(sources->roots[i].descriptor);
     }
     return sources->files_read;
+}
+
+uint64_t sources_revision(const Sources *sources) {
+    return sources->revision;
+}
+
+void sources_look(Sources *sources, Db *db, const char *workspace_root, const char *library_root) {
+    sources_begin(sources, db, workspace_root, library_root);
+    FOR_EACH (reading, sources->readings) {
+        if (reading->watch != WATCH_NONE) continue;
+        Arena arena = {0};
+        if (reading->is_listing) {
+            list_directory(sources, reading->path, &arena, &(SourceEntries){0});
+        } else {
+            read_file(sources, reading->path, &arena, &(Text){0});
+        }
+        arena_free(&arena);
+    }
+    sources_end(sources);
 }
 
 bool sources_include(const Sources *sources, const struct stat *file) {

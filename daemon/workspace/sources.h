@@ -20,5 +20,10 @@ SourceHost sources_host(Sources *sources);
 void sources_begin(Sources *sources, Db *db, const char *workspace_root, const char *library_root);
 // Closes the roots, and returns how many files were read.
 uint64_t sources_end(Sources *sources);
+// It grows by one whenever something is read and has other content than the last time. That of a later Sources is
+// larger than any of an earlier one.
+uint64_t sources_revision(const Sources *sources);
+// Between requests: reads what may have changed, only to bring the revision up to date.
+void sources_look(Sources *sources, Db *db, const char *workspace_root, const char *library_root);
 // Whether the file with this status is one that the database has read, under whatever name.
 bool sources_include(const Sources *sources, const struct stat *file);

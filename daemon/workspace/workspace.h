@@ -10,6 +10,7 @@ typedef struct {
     Backend *backend;
     void (*deliver)(void *context, Job *job); // called on the workspace's thread, with each job that is over
     void *context;
+    size_t memory_limit; // above which it frees the plans that its last job did not use
 } WorkspaceHost;
 
 // NULL, with errno set, if its thread cannot start.

@@ -7,6 +7,7 @@
 #include "queries/report/depth.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
+#include "queries/values/stored.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,7 @@ typedef struct {
     InstanceId value; // none for what the compiler asks by itself
     const char *name; // of the value, once it has run for long
     TypeId kept_type; // none if the value is not to be kept
+    uint64_t budgets[BUDGET_COUNT];
     Outcome outcome;
     IrFunction caller;
     Value receiver;
@@ -111,26 +113,26 @@ static void release_evaluation(void *evaluation) {
 static Host *create_host(Db *db) {
     Host *host = ARENA_NEW(db_scratch(db), Host, 1);
     host->db = db;
+    memcpy(host->budgets, OWN_BUDGETS, sizeof host->budgets);
     host->callbacks =
         (CteHost){host,        give_function, give_static,        give_evaluator_layout, give_target_layout,
                   give_memory, poll,          give_described_type};
     return host;
 }
 
-static Evaluation *create_evaluation(Host *host, const uint64_t budgets[BUDGET_COUNT]) {
+static Evaluation *create_evaluation(const Host *host, const CteHost *callbacks) {
     Db *db = host->db;
-    Evaluation *evaluation = cte_create(db->bytecode, &host->callbacks, db->platform->pointer_bits, budgets);
+    Evaluation *evaluation = cte_create(db->bytecode, callbacks, db->platform->pointer_bits, host->budgets);
     engine_defer(db->engine, release_evaluation, evaluation);
     return evaluation;
 }
 
-static Evaluation *prepare_evaluation(Host *host, InstanceId instance) {
-    Db *db = host->db;
-    if (value_requirement(db, instance) == REQUIRED_QUIETLY) return create_evaluation(host, OWN_BUDGETS);
-    uint64_t budgets[BUDGET_COUNT];
-    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) budgets[budget] = *plan_budget(db, budget);
+static Host *create_host_for(Db *db, InstanceId instance) {
+    Host *host = create_host(db);
+    if (value_requirement(db, instance) == REQUIRED_QUIETLY) return host;
+    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) host->budgets[budget] = *plan_budget(db, budget);
     host->value = instance;
-    return create_evaluation(host, budgets);
+    return host;
 }
 
 static void run_evaluation(Host *host, Evaluation *evaluation, InstanceId instance, TypeId type) {
@@ -151,9 +153,16 @@ static void rank_cost(Db *db, InstanceId value, uint64_t steps) {
 }
 
 Outcome evaluation_run(Db *db, InstanceId instance, TypeId type, bool keep) {
-    Host *host = create_host(db);
+    Host *host = create_host_for(db, instance);
     if (keep) host->kept_type = type;
-    run_evaluation(host, prepare_evaluation(host, instance), instance, type);
+    StoredValue *stored = keep ? stored_open(db, &host->callbacks, instance, type, host->budgets) : NULL;
+    if (stored && stored_restore(stored, &host->outcome.result)) {
+        db->values_restored++;
+        return host->outcome;
+    }
+    run_evaluation(host, create_evaluation(host, stored ? stored_recording_host(stored) : &host->callbacks), instance,
+                   type);
+    if (stored) stored_offer(stored, &host->outcome.result);
     if (keep && host->value.hash) rank_cost(db, instance, host->outcome.result.steps);
     return host->outcome;
 }
@@ -161,8 +170,8 @@ Outcome evaluation_run(Db *db, InstanceId instance, TypeId type, bool keep) {
 ValueProfile compute_value_profile(Db *db, InstanceId key) {
     TypeId type = value_type(db, key);
     if (!type.hash) return (ValueProfile){0};
-    Host *host = create_host(db);
-    Evaluation *evaluation = prepare_evaluation(host, key);
+    Host *host = create_host_for(db, key);
+    Evaluation *evaluation = create_evaluation(host, &host->callbacks);
     cte_profile(evaluation);
     run_evaluation(host, evaluation, key, type);
     CteCosts costs = cte_costs(evaluation, key);
@@ -211,7 +220,8 @@ CteResult evaluation_try(Db *db, const Trial *trial) {
     host->trial = trial;
     host->caller = trial->caller;
     host->receiver = trial->input;
-    return cte_evaluate(create_evaluation(host, TRIAL_BUDGETS), (InstanceId){MADE_CALLER}, trial->result);
+    memcpy(host->budgets, TRIAL_BUDGETS, sizeof host->budgets);
+    return cte_evaluate(create_evaluation(host, &host->callbacks), (InstanceId){MADE_CALLER}, trial->result);
 }
 
 Outcome evaluation_call(Db *db, InstanceId method, TypeId receiver, const void *bytes) {
@@ -221,7 +231,7 @@ Outcome evaluation_call(Db *db, InstanceId method, TypeId receiver, const void *
     host->caller = make_caller(db, method, receiver);
     TypeId result = item_signature(db, instance_of(db, method)->item)->result;
     result = type_substitute(db, result, instance_arguments(db, method));
-    host->outcome.result = cte_evaluate(create_evaluation(host, OWN_BUDGETS), (InstanceId){MADE_CALLER}, result);
+    host->outcome.result = cte_evaluate(create_evaluation(host, &host->callbacks), (InstanceId){MADE_CALLER}, result);
     return host->outcome;
 }
 

@@ -4,6 +4,7 @@
 #include "daemon/job/compile.h"
 #include "daemon/job/input.h"
 #include "queries/db.h"
+#include "queries/history/history.h"
 
 #include <stdlib.h>
 
@@ -67,7 +68,11 @@ static Outcome serve(Embedded *embedded, Database database, Words arguments) {
 
 static Outcome ask_warm(void *context, Words arguments) {
     Embedded *embedded = context;
-    return serve(embedded, embedded->warm, arguments);
+    Outcome outcome = serve(embedded, embedded->warm, arguments);
+    // Neither may disturb what follows.
+    if (history_one_in(embedded->history, 8)) history_forget_idle_plan(embedded->warm.db);
+    if (history_one_in(embedded->history, 8)) serve(embedded, embedded->warm, (Words){(Word[]){"why"}, 1});
+    return outcome;
 }
 
 static Outcome ask_cold(void *context, Words arguments) {
