@@ -20,8 +20,14 @@ enum {
     IR_WRAPPING = 1 << 1,          // for IR_ADD, IR_SUBTRACT and IR_MULTIPLY
     IR_CALLS_AT_RUN_TIME = 1 << 7, // for IR_MOVE: residual code gets the result from a call of `instance` instead
     IR_VOLATILE = 1 << 2,          // for IR_LOAD and IR_STORE; forbidden at compile time
+    IR_ON_BYTES = 1 << 6,          // for IR_CALL; see ByteRoutine
     IR_UNALIGNED = 1 << 3,         // for IR_LOAD and IR_STORE
 };
+
+// The `detail` of an IR_CALL with IR_ON_BYTES: loops that the evaluator does by itself, in place of the callee.
+typedef enum { BYTES_COMPARE, BYTES_FIND, BYTES_HASH } ByteRoutine;
+// 2^64 over the golden ratio. The high half of a product with it depends on every bit, and is what tables use.
+#define IR_HASH_MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
 
 // The numbers are the language's PanicID.
 typedef enum {

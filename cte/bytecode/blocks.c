@@ -65,12 +65,17 @@ static void emit_plain_jump(Flow *flow, Edge edge) {
     if (!falls_through(flow, edge)) compiler_emit(flow->compiler, along((Instruction){.op = OP_JUMP}, edge));
 }
 
+static bool is_null_test(const Compiler *compiler, const IrInstruction *test) {
+    return (test->op == IR_EQUAL || test->op == IR_NOT_EQUAL) && scalar_of(compiler, test->a) == SCALAR_POINTER &&
+           is_constant(compiler, test->b);
+}
+
 // The branch that `instruction` is, or that it is the test or the negation for. NULL if there is none.
 static const IrInstruction *branch_at(const Compiler *compiler, const IrInstruction *instruction) {
     if (instruction->op == IR_BRANCH) return instruction;
     if (instruction->op != IR_NOT && (instruction->op < IR_EQUAL || instruction->op > IR_LESS_EQUAL)) return NULL;
     Scalar scalar = scalar_of(compiler, instruction->a);
-    if (scalar != SCALAR_BOOL && !is_narrow_integer(scalar)) return NULL;
+    if (scalar != SCALAR_BOOL && !is_narrow_integer(scalar) && !is_null_test(compiler, instruction)) return NULL;
     const IrInstruction *next = instruction + 1;
     return next->op == IR_BRANCH && only_feeds(compiler, instruction->r, next->a) ? next : NULL;
 }
@@ -116,6 +121,10 @@ static Instruction jump_if(Compiler *compiler, const IrInstruction *test, bool o
     if (test->op == IR_BRANCH || test->op == IR_NOT) {
         uint32_t cell = compiler_operand(compiler, test->a);
         return outcome == (test->op == IR_BRANCH) ? jump_within(cell, 1, UINT64_MAX) : jump_within(cell, 0, 0);
+    }
+    if (is_null_test(compiler, test)) {
+        Opcode op = outcome == (test->op == IR_EQUAL) ? OP_JUMP_ZERO_PAIR : OP_JUMP_NONZERO_PAIR;
+        return (Instruction){.op = op, .a = compiler_operand(compiler, test->a)};
     }
     if (outcome) return compare(compiler, test->op, test->a, test->b);
     return compare(compiler, OPPOSITE_WHEN_SWAPPED[test->op - IR_EQUAL], test->b, test->a);

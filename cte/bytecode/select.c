@@ -156,14 +156,18 @@ static void select_call(Compiler *compiler, const IrInstruction *instruction) {
         call.b = compiler_operand(compiler, instruction->c);
     }
     call.r = compiler_result(compiler);
-    compiler_emit_unlinked(compiler, call);
+    if (instruction->flags & IR_ON_BYTES) {
+        compiler_emit(compiler, (Instruction){.op = OP_ON_BYTES, .a = call.a, .r = call.r, .k = instruction->detail});
+    } else {
+        compiler_emit_unlinked(compiler, call);
+    }
 }
 
 static void select_return(Compiler *compiler, const IrInstruction *instruction) {
     unsigned cells = cells_of(scalar_of(compiler, instruction->a));
     Instruction leave = {.op = OP_RETURN, .b = cells};
     if (cells) {
-        leave.op = cells == 1 ? OP_RETURN_CELL : OP_RETURN_CELLS;
+        leave.op = cells <= 2 ? OP_RETURN + cells : OP_RETURN_CELLS;
         leave.a = compiler_operand(compiler, instruction->a);
     }
     compiler_emit(compiler, leave);

@@ -82,7 +82,12 @@ void dispatch_run(Evaluation *evaluation) {
         KEEP_POINTER();
     } NEXT();
 
-    do_RESERVE: OUTSIDE(memory_reserve(evaluation, &A, at->k)); NEXT();
+    do_RESERVE:
+        if (!memory_is_reserved(&evaluation->memory, A, (uint64_t)(&A - evaluation->stack))) {
+            OUTSIDE(memory_reserve(evaluation, &A, at->k));
+        }
+        (&A)[1] = 0;
+        NEXT();
     do_ALLOCATE: {
         uint64_t size;
         REQUIRE((int64_t)A >= 0 && !__builtin_mul_overflow(A, at->k, &size));
@@ -104,8 +109,11 @@ void dispatch_run(Evaluation *evaluation) {
         memset(to, 0, at->k);
         CHARGE_BYTES(at->k);
     } NEXT();
+    do_ON_BYTES: OUTSIDE(bytes_run(evaluation)); NEXT();
 
     do_JUMP: JUMP();
+    JUMP_HANDLER(JUMP_ZERO_PAIR, !(A | (&A)[1]))
+    JUMP_HANDLER(JUMP_NONZERO_PAIR, A | (&A)[1])
     JUMP_HANDLER(JUMP_WITHIN, A - at->k <= at->span)
     JUMP_HANDLER(JUMP_EQUAL, A == B)
     JUMP_HANDLER(JUMP_NOT_EQUAL, A != B)
@@ -135,6 +143,7 @@ void dispatch_run(Evaluation *evaluation) {
 
     do_RETURN: LEAVE(); NEXT();
     do_RETURN_CELL: { Cell result = A; LEAVE(); R = result; } NEXT();
+    do_RETURN_PAIR: { const Cell *result = &A; LEAVE(); copy_pair(&R, result); } NEXT();
     do_RETURN_CELLS: {
         const Cell *result = &A;
         uint32_t count = at->b;

@@ -83,6 +83,9 @@ Routine *host_routine(Evaluation *evaluation, InstanceId instance);
 const Layout *host_layout(Evaluation *evaluation, TypeId type);
 const Layout *host_target_layout(Evaluation *evaluation, TypeId type);
 
+// bytes.c. Runs the OP_ON_BYTES at `at`.
+void bytes_run(Evaluation *evaluation);
+
 // profile.c. Gives steps that were just charged to the running function, or to the one that it is calling.
 void profile_charge(Evaluation *evaluation, uint64_t steps);
 

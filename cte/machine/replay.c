@@ -167,7 +167,7 @@ static void fill(Evaluation *evaluation, const IrInstruction *instruction) {
     uint64_t size = size_of_many(evaluation, instruction->type, count);
     bool copies = instruction->op == IR_COPY;
     Pointer source = copies ? read_pointer(evaluation, instruction->b) : (Pointer){0};
-    // A static of no size is still a dependency, and may be in a cycle.
+    // A mutable static cannot be read even if it has no size.
     if (count) memory_read_static(evaluation, source);
     if (!size) return;
     const uint8_t *from = copies ? memory_access(evaluation, source, size, false) : NULL;
@@ -222,7 +222,7 @@ static void execute(Evaluation *evaluation, const IrInstruction *instruction) {
     case IR_FIELD: result = bits_of(field(evaluation, instruction)); break;
     case IR_ELEMENT:
     case IR_SEQUENCE_ELEMENT: result = bits_of(element(evaluation, instruction)); break;
-    case IR_STATIC: result = bits_of(memory_name(evaluation, STORAGE_UNREAD_STATIC, instruction->instance)); break;
+    case IR_STATIC: result = bits_of(memory_name_static(evaluation, instruction->instance)); break;
     case IR_FUNCTION: result = bits_of(memory_name(evaluation, STORAGE_FUNCTION, instruction->instance)); break;
     case IR_LITERAL: result = bits_of(literal(evaluation, instruction)); break;
     case IR_SIZE_OF: result = size_of(evaluation, instruction); break;

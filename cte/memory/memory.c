@@ -102,16 +102,14 @@ void memory_free(Evaluation *evaluation, Pointer pointer) {
 }
 
 void memory_reserve(Evaluation *evaluation, Cell *home, uint64_t size) {
-    // Frames are not cleared, so the cell may hold anything. But only this slot can be live and have this owner.
     uint64_t owner = (uint64_t)(home - evaluation->stack);
-    Object *object = memory_find(&evaluation->memory, home[0]);
-    if (!object || object->storage != STORAGE_SLOT || object->owner != owner) {
-        object = new_storage(evaluation, STORAGE_SLOT, size);
+    if (!memory_is_reserved(&evaluation->memory, home[0], owner)) {
+        Object *object = new_storage(evaluation, STORAGE_SLOT, size);
         object->owner = owner;
         object->next = evaluation->call->last_slot;
         evaluation->call->last_slot = (uint32_t)object->handle;
+        home[0] = object->handle;
     }
-    home[0] = object->handle;
     home[1] = 0;
 }
 

@@ -71,6 +71,12 @@ static inline bool memory_reach(const Memory *memory, Pointer pointer, uint64_t 
     return true;
 }
 
+// Frames are not cleared, so a slot's cell may hold anything. But only that slot can be live and have it as its owner.
+static inline bool memory_is_reserved(const Memory *memory, uint64_t handle, uint64_t owner) {
+    const Object *object = &memory->objects[handle & memory->mask];
+    return object->handle == handle && object->storage == STORAGE_SLOT && object->owner == owner;
+}
+
 void memory_start(Memory *memory);
 void memory_destroy(Memory *memory);
 
@@ -91,6 +97,8 @@ uint8_t *memory_access(Evaluation *evaluation, Pointer pointer, uint64_t size, b
 
 // statics.c. The one pointer to a static or a function, which asks the host nothing.
 Pointer memory_name(Evaluation *evaluation, Storage storage, InstanceId instance);
+// The same for a static whose address the code takes. That depends on its value, so it can close a cycle.
+Pointer memory_name_static(Evaluation *evaluation, InstanceId instance);
 // If `pointer` is into a static that is still unread, fetches its value.
 void memory_read_static(Evaluation *evaluation, Pointer pointer);
 

@@ -59,12 +59,23 @@ static void import(Evaluation *evaluation, const Value *value, uint64_t handle) 
     add_links(evaluation, value, handles);
 }
 
-void memory_read_static(Evaluation *evaluation, Pointer pointer) {
+static void fetch(Evaluation *evaluation, Pointer pointer, bool is_accessed) {
     const Object *object = memory_find(&evaluation->memory, pointer.handle);
     if (!object || object->storage != STORAGE_UNREAD_STATIC) return;
     CteStatic answer = evaluation->host.static_value(evaluation->host.context, object->instance);
+    if (answer.is_mutable && !is_accessed) return;
     if (answer.is_mutable)
         evaluation_stop(evaluation, (CteResult){.status = CTE_MUTABLE_STATIC, .instance = object->instance});
     if (!answer.value || !answer.value->objects.count) evaluation_fail(evaluation, CTE_DEPENDENCY_FAILED, TEXT(""));
     import(evaluation, answer.value, pointer.handle);
+}
+
+Pointer memory_name_static(Evaluation *evaluation, InstanceId instance) {
+    Pointer pointer = memory_name(evaluation, STORAGE_UNREAD_STATIC, instance);
+    fetch(evaluation, pointer, false);
+    return pointer;
+}
+
+void memory_read_static(Evaluation *evaluation, Pointer pointer) {
+    fetch(evaluation, pointer, true);
 }

@@ -158,6 +158,25 @@ static IrReg hash(const Expansion *x) {
     return generated_hash(x->b, type_at(x, 0), argument(x, 0), argument(x, 1));
 }
 
+static IrReg call_on_bytes(const Expansion *x, ByteRoutine routine, const char *name) {
+    IrInstruction call = {.op = IR_CALL, .flags = IR_ON_BYTES, .detail = routine};
+    call.instance = instance_of_core(x->b->db, name, NO_TYPES);
+    if (!call.instance.hash) build_invalid(x->b);
+    return build_call(x->b, result_scalar(x), call, 0, x->arguments);
+}
+
+static IrReg compare_bytes(const Expansion *x) {
+    return call_on_bytes(x, BYTES_COMPARE, "_CompareEachByte");
+}
+
+static IrReg find_byte(const Expansion *x) {
+    return call_on_bytes(x, BYTES_FIND, "_TryEachByte");
+}
+
+static IrReg hash_bytes_of(const Expansion *x) {
+    return call_on_bytes(x, BYTES_HASH, "_HashEachByte");
+}
+
 static IrReg to_string(const Expansion *x) {
     return generated_to_string(x->b, type_at(x, 0), argument(x, 0), x->into);
 }
@@ -294,6 +313,9 @@ static const Intrinsic INTRINSICS[] = {
     {"_Count", count},
     {"_TypeName", type_name},
     {"_Hash", hash},
+    {"_HashBytes", hash_bytes_of},
+    {"_CompareBytes", compare_bytes},
+    {"_FindByte", find_byte},
     {"ToString", to_string},
     {"_Forbid", forbid},
     {"_Unsupported", unsupported},

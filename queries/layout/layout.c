@@ -38,8 +38,9 @@ static bool is_users_declaration(Db *db, TypeId type) {
     return kind >= TYPE_STRUCT && kind <= TYPE_REGISTER && !item_in_library(db, type_of(db, type)->item);
 }
 
-static void report_too_large(Db *db, TypeId type, Site site) {
-    report(db, DIAG_TYPE_TOO_LARGE, site, "the type `%s` is too large", type_show(db, type));
+static void report_too_large(Db *db, TypeId type, Site site, bool is_written) {
+    (is_written ? report : report_symptom)(db, DIAG_TYPE_TOO_LARGE, site, "the type `%s` is too large",
+                                           type_show(db, type));
     report_note(db, "on %s no object may exceed %" PRIu64 " bytes", db->platform->name, size_limit(db));
 }
 
@@ -279,7 +280,7 @@ static Layout compute_layout(Db *db, TypeId type, bool for_target) {
     }
     report_failure(db);
     if (!arranging.too_large.hash || !is_users_declaration(db, type)) return (Layout){.element = arranging.too_large};
-    report_too_large(db, type, site_of_item(type_of(db, type)->item));
+    report_too_large(db, type, site_of_item(type_of(db, type)->item), true);
     return (Layout){0};
 }
 
@@ -317,7 +318,7 @@ bool compute_layout_use(Db *db, LayoutUse key) {
         bool is_sized = kind == TYPE_ARRAY || kind == TYPE_STRUCT || kind == TYPE_UNION;
         if (is_sized && SAME(too_large_part(db, *argument), culprit)) return false;
     }
-    report_too_large(db, type, key.site);
+    report_too_large(db, type, key.site, true);
     return false;
 }
 
@@ -329,5 +330,5 @@ void layout_adopt_use(Db *db, TypeId type, Site site) {
 void layout_adopt_failure(Db *db, TypeId type, Site site) {
     report_failure(db);
     report_adopt(db, target_layout_ref(db, type));
-    if (site.item.hash && too_large_part(db, type).hash) report_too_large(db, type, site);
+    if (site.item.hash && too_large_part(db, type).hash) report_too_large(db, type, site, false);
 }

@@ -82,9 +82,25 @@ static void print_report(Printing *printing, const Finding *finding) {
                  db_text(db, records.items->text), &remarks);
 }
 
+// Evaluation does not wait for the checks of ownership, and meets as ended storage what they refuse.
+static bool has_cause(DiagnosticCode symptom, const bool reported[DIAGNOSTIC_CODE_COUNT]) {
+    if (symptom != DIAG_CTE_EXECUTION_FAILED) return reported[symptom];
+    return reported[DIAG_UNAVAILABLE] || reported[DIAG_UNINITIALIZED] || reported[DIAG_POSSIBLY_EMPTY] ||
+           reported[DIAG_NEEDED_BY_DEFER] || reported[DIAG_BORROW_CONFLICT] || reported[DIAG_DANGLING_REFERENCE] ||
+           reported[DIAG_REFERENCE_ESCAPES] || reported[DIAG_ILLEGAL_MOVE] || reported[DIAG_NOT_COPYABLE];
+}
+
 void print_findings(Printing *printing, const Gathering *gathering) {
+    bool reported[DIAGNOSTIC_CODE_COUNT] = {0};
     FOR_EACH (finding, gathering->found) {
-        if (finding->kind == FINDING_REPORT) print_report(printing, finding);
+        if (finding->kind != FINDING_REPORT) continue;
+        const Record *record = finding_records(printing->db, finding).items;
+        reported[record->code] |= record->kind == RECORD_DIAGNOSTIC;
+    }
+    FOR_EACH (finding, gathering->found) {
+        if (finding->kind != FINDING_REPORT) continue;
+        const Record *record = finding_records(printing->db, finding).items;
+        if (record->kind == RECORD_DIAGNOSTIC || !has_cause(record->code, reported)) print_report(printing, finding);
     }
     print_cycles(printing, gathering);
 }

@@ -20,6 +20,10 @@ void report(Db *db, DiagnosticCode code, Site site, const char *format, ...) {
     STORE(RECORD_DIAGNOSTIC, code, site);
 }
 
+void report_symptom(Db *db, DiagnosticCode code, Site site, const char *format, ...) {
+    STORE(RECORD_SYMPTOM, code, site);
+}
+
 void report_gap(Db *db, Site site, const char *construct) {
     report(db, DIAG_IMPLEMENTATION_GAP, site, "%s is not implemented yet", construct);
     report_note(db, "this is a gap in the compiler; the program may well be valid");

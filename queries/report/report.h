@@ -3,7 +3,7 @@
 
 #include "queries/source/items.h"
 
-typedef enum { RECORD_DIAGNOSTIC, RECORD_REMARK, RECORD_FAILURE } RecordKind;
+typedef enum { RECORD_DIAGNOSTIC, RECORD_SYMPTOM, RECORD_REMARK, RECORD_FAILURE } RecordKind;
 
 // A query's notes are a run of these: a diagnostic, then its remarks, and so on.
 HASHED_BEGIN
@@ -20,6 +20,8 @@ HASHED_END
 void report(Db *db, DiagnosticCode code, Site site, const char *format, ...) FORMATTED(4);
 void report_va(Db *db, DiagnosticCode code, Site site, const char *format, va_list arguments)
     __attribute__((format(printf, 4, 0)));
+// An error that may only follow from one that this query cannot wait for. It is shown unless printing finds that one.
+void report_symptom(Db *db, DiagnosticCode code, Site site, const char *format, ...) FORMATTED(4);
 // Valid Sec that this compiler cannot handle. `construct` completes "... is not implemented yet".
 void report_gap(Db *db, Site site, const char *construct);
 

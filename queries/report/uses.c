@@ -84,6 +84,7 @@ void uses_in_body(UseScan *scan, const Body *body) {
             uses_add_instance(scan, expr->instance, body_site(body, expr));
         }
     }
+    FOR_EACH (declared, body->statics) uses_add_instance(scan, *declared, value_site(scan->db, *declared));
     use_type(scan, body->result, site_of_item(body->item));
 }
 

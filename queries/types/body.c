@@ -7,6 +7,7 @@ void body_fingerprint(Fingerprint *sum, const Body *body) {
     fingerprint_add(sum, body, offsetof(Body, locals));
     FINGERPRINT_SPAN(sum, body->locals);
     FINGERPRINT_SPAN(sum, body->nodes);
+    FINGERPRINT_SPAN(sum, body->statics);
 }
 
 // An interned body is the Body with null pointers, then its locals, then its nodes.

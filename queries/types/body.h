@@ -98,6 +98,7 @@ typedef struct {
     uint32_t lambda_count;
     Span(Local) locals;
     Span(Expr) nodes;
+    Span(InstanceId) statics; // that a function declares, whether or not it uses them
 } Body;
 HASHED_END
 

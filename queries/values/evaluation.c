@@ -61,8 +61,8 @@ static CteStatic give_static(void *context, InstanceId instance) {
     static const Value UNREAD = {0};
     Host *host = context;
     if (SAME(instance, EVALUATION_INPUT)) return (CteStatic){.value = &host->receiver};
-    if (is_mutable(host, instance)) return (CteStatic){&UNREAD, true};
     const Value *value = instance_is_too_deep(host->db, instance) ? &UNREAD : static_value(host->db, instance);
+    if (is_mutable(host, instance)) return (CteStatic){&UNREAD, true};
     if (!value->type.hash) host->outcome.failed_static = instance;
     return (CteStatic){.value = value};
 }

@@ -162,9 +162,10 @@ static void adopt_dependency(Db *db, InstanceId instance, const Outcome *outcome
         report_adopt(db, instance_ir_ref(db, needed));
     } else if (needed.hash && !is_checked_anyway(db, needed)) {
         report_adopt(db, static_value_ref(db, needed));
+    } else if (outcome->failed_for_evaluator) {
+        report_adopt(db, evaluator_layout_ref(db, outcome->failed_type));
     } else if (outcome->failed_type.hash) {
-        report_adopt(
-            db, (outcome->failed_for_evaluator ? evaluator_layout_ref : target_layout_ref)(db, outcome->failed_type));
+        layout_adopt_failure(db, outcome->failed_type, value_site(db, instance));
     }
 }
 
@@ -175,7 +176,8 @@ void evaluation_report(Db *db, InstanceId instance, const Outcome *outcome) {
         return;
     }
     Failure failure = describe(db, result);
-    report(db, failure.code, value_site(db, instance), "compile-time evaluation %s", failure.message);
+    (result->status == CTE_BAD_ACCESS ? report_symptom : report)(db, failure.code, value_site(db, instance),
+                                                                 "compile-time evaluation %s", failure.message);
     report_label(db, "required by %s", value_role(db, instance));
     report_places(db, result, failure.at_operation);
     report_call_path(db, instance, result);

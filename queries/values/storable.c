@@ -96,7 +96,7 @@ bool compute_static_is_storable(Db *db, InstanceId key) {
     const Value *value = static_value(db, key);
     if (!value->type.hash) return false;
     if (target_layout(db, value->type)->kind == LAYOUT_FAILED) {
-        layout_adopt_failure(db, value->type, (Site){0});
+        layout_adopt_failure(db, value->type, value_site(db, key));
         return false;
     }
     Inspection inspection = {.db = db};

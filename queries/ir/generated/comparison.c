@@ -88,6 +88,17 @@ void generate_is_member(Builder *b, TypeList types) {
     build_return(b, build_bool(b, false));
 }
 
+// (seed ^ seed >> 32 ^ word) * IR_HASH_MULTIPLIER
+static IrReg hash_word(Builder *b, IrReg seed, IrReg word) {
+    if (!b->reachable) return 0;
+    const IrRegister *known = &b->registers.items[seed];
+    if (known->kind != REGISTER_CONSTANT || known->bits) {
+        IrReg high = build_operation(b, IR_SHIFT_RIGHT, 0, seed, build_word(b, 32));
+        word = build_operation(b, IR_XOR, 0, build_operation(b, IR_XOR, 0, seed, high), word);
+    }
+    return build_operation(b, IR_MULTIPLY, IR_WRAPPING, word, build_constant(b, SCALAR_U64, IR_HASH_MULTIPLIER));
+}
+
 IrReg generated_hash(Builder *b, TypeId type, IrReg seed, IrReg address) {
     Scalar scalar = object_scalar(b, type);
     if (object_is(b, type, CORE_STRING)) {
@@ -100,7 +111,7 @@ IrReg generated_hash(Builder *b, TypeId type, IrReg seed, IrReg address) {
     IrReg value = build_load(b, scalar, address);
     for (unsigned shift = 0; shift < scalar_bits(scalar); shift += 64) {
         IrReg rest = shift ? build_operation(b, IR_SHIFT_RIGHT, 0, value, build_word(b, shift)) : value;
-        seed = object_call_core(b, "_HashWord", NO_TYPES, 0, OPERANDS(seed, build_convert(b, SCALAR_U64, rest))).value;
+        seed = hash_word(b, seed, build_convert(b, SCALAR_U64, rest));
     }
     return seed;
 }

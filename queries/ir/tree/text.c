@@ -95,7 +95,13 @@ bool translate_append(Translator *t, const Expr *assignment) {
     if (expr_child(chain, 0)->kind != EXPR_COPY || !is_undisturbed(t, target, chain)) return false;
     IrReg address = translate_address(t, target);
     t->b->node = chain->node;
-    Returned result = object_call_core(t->b, "_AppendText", NO_TYPES, 0, OPERANDS(address, view_parts(t, chain, 1)));
+    Returned result;
+    if (chain->count == 2) {
+        Sequence part = view_part(t, expr_child(chain, 1), false);
+        result = object_call_core(t->b, "_AppendPart", NO_TYPES, 0, OPERANDS(address, part.data, part.length));
+    } else {
+        result = object_call_core(t->b, "_AppendText", NO_TYPES, 0, OPERANDS(address, view_parts(t, chain, 1)));
+    }
     fail_or_unwrap(t, chain, result, PANIC_STRING_MATERIALIZATION_FAILURE, 0);
     return true;
 }

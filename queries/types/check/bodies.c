@@ -105,5 +105,6 @@ Body compute_checked_body(Db *db, InstanceId key) {
     Body kept = body;
     KEEP(db, kept.locals, body.locals);
     KEEP(db, kept.nodes, body.nodes);
+    KEEP(db, kept.statics, checker.statics);
     return kept;
 }

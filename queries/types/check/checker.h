@@ -73,6 +73,7 @@ struct Checker {
     bool met_error_type; // in this statement, so an expected type may be missing through no fault of the code
 
     Array(Local) locals;
+    Array(InstanceId) statics;
     Array(Binding) bindings;
     Map bindings_by_name; // the index of the innermost, plus 1; by skeleton, that of the outermost
     Map literal_classes;  // by node, for operators

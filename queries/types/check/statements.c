@@ -67,6 +67,7 @@ static void check_local_static(Checker *checker, const Node *binder, TypeId type
     InstanceId instance =
         finish_required(&inner, value, node_present(initializer) ? initializer : binder, requirement, name->text);
     checker->failed |= !instance.hash;
+    if (instance.hash) PUSH(checker->db, &checker->statics, instance);
     declare_binding(checker, (Binding){.name = name->text, .declaration = name, .instance = instance, .type = type});
 }
 
