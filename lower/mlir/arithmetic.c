@@ -30,6 +30,10 @@ MlirValue mlir_translate_arithmetic(Function *function, const IrInstruction *ins
     MlirValue left = register_read(function, instruction->a);
     MlirValue right = register_read(function, instruction->b);
     if (scalar_is_float(scalar)) return mlir_binary(function->builder, FLOAT_NAMES[op], left, right);
+    if (function->optimize && op <= IR_MULTIPLY && !(instruction->flags & (IR_CHECKED | IR_WRAPPING))) {
+        bool is_signed = scalar_is_signed(scalar);
+        return mlir_exact(function->builder, dialect_unchecked_name(op, is_signed), is_signed, left, right);
+    }
     int64_t divisor = 0;
     bool cannot_fail = (op == IR_DIVIDE || op == IR_REMAINDER) &&
                        register_is_small_constant(function, instruction->b, &divisor) && divisor > 0;

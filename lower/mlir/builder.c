@@ -164,3 +164,20 @@ void mlir_branch(Builder *builder, MlirValue condition, MlirBlock if_true, MlirB
     BUILD(builder, "llvm.cond_br", .operands = {condition}, .successors = {if_true, if_false},
           .attributes = {{"operandSegmentSizes", mlirDenseI32ArrayGet(builder->context, 3, (int32_t[]){1, 0, 0})}});
 }
+
+MlirValue mlir_exact(Builder *builder, const char *name, bool is_signed, MlirValue left, MlirValue right) {
+    enum { NO_SIGNED_WRAP = 1, NO_UNSIGNED_WRAP = 2 };
+    MlirAttribute flags = mlirIntegerAttrGet(builder->types[SCALAR_I32], is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP);
+    return BUILD_VALUE(builder, name, .result = mlirValueGetType(left), .operands = {left, right},
+                       .attributes = {{"overflowFlags", flags}});
+}
+
+MlirValue mlir_array_element(Builder *builder, MlirValue base, MlirValue index, uint32_t stride) {
+    enum { IN_BOUNDS_AND_FORWARD = 7 };
+    MlirType element = mlirLLVMArrayTypeGet(builder->types[SCALAR_U8], stride);
+    return BUILD_VALUE(
+        builder, "llvm.getelementptr", .result = builder->types[SCALAR_POINTER], .operands = {base, index},
+        .attributes = {{"elem_type", mlirTypeAttrGet(element)},
+                       {"noWrapFlags", mlirIntegerAttrGet(builder->types[SCALAR_I32], IN_BOUNDS_AND_FORWARD)},
+                       {"rawConstantIndices", mlirDenseI32ArrayGet(builder->context, 1, (int32_t[]){INT32_MIN})}});
+}

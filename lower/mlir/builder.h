@@ -84,6 +84,8 @@ MlirValue mlir_word(Builder *builder, uint64_t value);
 MlirValue mlir_null(Builder *builder);
 MlirValue mlir_unary(Builder *builder, const char *name, MlirValue operand, MlirType result);
 MlirValue mlir_binary(Builder *builder, const char *name, MlirValue left, MlirValue right);
+// An addition, subtraction or multiplication that the optimiser may take to fit its type.
+MlirValue mlir_exact(Builder *builder, const char *name, bool is_signed, MlirValue left, MlirValue right);
 MlirValue mlir_compare(Builder *builder, Predicate predicate, MlirValue left, MlirValue right);
 MlirValue mlir_resize(Builder *builder, MlirValue integer, bool is_signed, MlirType result);
 // The byte at `offset` from `base`.
@@ -91,6 +93,8 @@ MlirValue mlir_offset(Builder *builder, MlirValue base, uint64_t offset);
 MlirValue mlir_dynamic_offset(Builder *builder, MlirValue base, MlirValue offset);
 // A member of a value of struct type.
 MlirValue mlir_member(Builder *builder, MlirValue record, size_t index);
+// An element that the optimiser may take to lie within its array.
+MlirValue mlir_array_element(Builder *builder, MlirValue base, MlirValue index, uint32_t stride);
 void mlir_jump(Builder *builder, MlirBlock destination);
 void mlir_branch(Builder *builder, MlirValue condition, MlirBlock if_true, MlirBlock if_false);
 

@@ -165,6 +165,12 @@ static MlirValue rewrite_shift(const Rewrite *rewrite, IrOp op) {
 static MlirValue rewrite_checked(const Rewrite *rewrite, IrOp op) {
     if (op == IR_DIVIDE || op == IR_REMAINDER) return rewrite_division(rewrite, op);
     if (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT) return rewrite_shift(rewrite, op);
+    // A plain comparison is one that the optimiser can learn from, and combine with a loop's own.
+    if (op == IR_SUBTRACT && !rewrite->is_signed) {
+        panic_if(rewrite, mlir_compare(rewrite->builder, UNSIGNED_LESS, rewrite->left, rewrite->right),
+                 PANIC_ARITHMETIC_OVERFLOW);
+        return mlir_exact(rewrite->builder, dialect_unchecked_name(op, false), false, rewrite->left, rewrite->right);
+    }
     MlirValue result;
     MlirValue overflows = dialect_build_overflow(rewrite->builder, op, rewrite->is_signed,
                                                  VALUES(rewrite->left, rewrite->right), &result);

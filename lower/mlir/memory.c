@@ -61,6 +61,10 @@ static MlirValue element_address(Function *function, const IrInstruction *instru
         return mlir_offset(builder, base, (uint64_t)known * instruction->immediate);
     }
     MlirValue index = register_read_as(function, instruction->b, builder->word);
+    bool is_bounded = instruction->c || instruction->op == IR_SEQUENCE_ELEMENT;
+    if (function->optimize && is_bounded && instruction->immediate <= UINT32_MAX) {
+        return mlir_array_element(builder, base, index, (uint32_t)instruction->immediate);
+    }
     return mlir_dynamic_offset(builder, base, scaled(builder, index, instruction->immediate));
 }
 
