@@ -37,10 +37,12 @@ KERNELS = {
     "crc": Kernel("crc", 65536, zlib.crc32(bytes(x >> 24 for x in lcg(65536)))),
     "sort": Kernel("isort", 1500, sort_hash(1500)),
 }
-# In Sec and Lua only. Lua keeps the keys of `dense` in an array rather than in a hash table.
+# In Sec and Lua only. `map` counts scattered keys in each language's shortest way, and `contains` asks for each key
+# first; `words` does that with keys that it formats. Lua keeps the keys of `dense` in an array rather than in a hash table.
 LIBRARY_KERNELS = {
     "map": Kernel("tally", 100000, sum_of_squared_counts(100000, 18)),
     "string": Kernel("text", 100000, sum(3 if x >> 31 else 2 for x in lcg(100000))),
+    "contains": Kernel("probe", 100000, sum_of_squared_counts(100000, 18)),
     "words": Kernel("words", 50000, sum_of_squared_counts(50000, 22)),
     "dense": Kernel("dense", 50000, 50000 * 50001 // 2),
 }
@@ -102,6 +104,20 @@ fn isort(n: uint32) uint32 {
     return h
 }
 fn tally(n: uint32) uint32 {
+    let mut counts: map[uint32, uint32]
+    let mut seed: uint32 := 1
+    for _ in 0..<n {
+        seed = seed.WrappingMul(1664525).WrappingAdd(1013904223)
+        let key := (seed >> 18) * 7919
+        try counts[key] += 1 {
+            Err(_) => { try counts[key] = 1 { Err(_) => return 0 } }
+        }
+    }
+    let mut sum: uint32 := 0
+    for _, count in counts { sum += count * count }
+    return sum
+}
+fn probe(n: uint32) uint32 {
     let mut counts: map[uint32, uint32]
     let mut seed: uint32 := 1
     for _ in 0..<n {
@@ -186,6 +202,16 @@ local function isort(n)
   return h
 end
 local function tally(n)
+  local counts, x, sum = {}, 1, 0
+  for _ = 1, n do
+    x = (x * 1664525 + 1013904223) & 0xFFFFFFFF
+    local key = (x >> 18) * 7919
+    counts[key] = (counts[key] or 0) + 1
+  end
+  for _, count in pairs(counts) do sum = sum + count * count end
+  return sum
+end
+local function probe(n)
   local counts, x, sum = {}, 1, 0
   for _ = 1, n do
     x = (x * 1664525 + 1013904223) & 0xFFFFFFFF
