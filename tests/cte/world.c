@@ -65,7 +65,8 @@ World *world_create(void) {
     World *world = heap_alloc(sizeof *world);
     *world = (World){
         .cache = cte_cache_create(),
-        .host = {world, answer_function, answer_static, answer_layout, answer_target_layout, answer_keep, answer_poll},
+        .host = {world, answer_function, answer_static, answer_layout, answer_target_layout, answer_keep, answer_poll,
+                 NULL},
         .pointer_bits = 64,
         .budgets = {500000000, 10000, 512 << 20, 64 << 20},
     };
