@@ -15,7 +15,6 @@ typedef struct Activation {
     const char *no_defer; // where we are, if `defer` may not stand here
     bool infers_result;   // a spawn block, until its first `return`
     bool in_defer;
-    unsigned loops; // around here, inside the innermost `defer`
 } Activation;
 
 // One type of failure that a `try` may meet.
@@ -80,6 +79,7 @@ struct Checker {
     Map known_members;    // by immutable local: the enum member that it holds, plus 1
     uint32_t lambda_count;
     Activation *activation;
+    unsigned loops;      // around here, inside the innermost activation or `defer`
     const Node *subtest; // the argument of `testing.Run` that, if it is a lambda, is a `try` boundary
     Attempt *attempt;    // the `try` whose operand this is
 };
@@ -391,6 +391,8 @@ void require_droppable(Checker *checker, const Draft *value);
 Draft *check_return(Checker *checker, const Node *node);
 Draft *check_function_block(Checker *checker, const Node *node, Drafts prologue);
 Draft *check_assignment(Checker *checker, const Node *node);
+// A block that `break` and `continue` cannot leave.
+Draft *check_outside_loops(Checker *checker, const Node *block);
 Draft *check_while(Checker *checker, const Node *node);
 Draft *check_for(Checker *checker, const Node *node);
 Draft *check_switch(Checker *checker, const Node *node);

@@ -21,7 +21,7 @@ static TypeId check_spawn_block(Checker *checker, const Node *block) {
     if (!activation) return check_gap(checker, block, "a spawn block directly inside a compile-time value")->type;
     Activation saved = *activation;
     *activation = (Activation){.result = VOID, .infers_result = true};
-    check_block(checker, block);
+    check_outside_loops(checker, block);
     TypeId result = activation->result;
     *activation = saved;
     return result;

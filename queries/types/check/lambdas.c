@@ -108,6 +108,8 @@ Draft *check_lambda(Checker *checker, const Node *node) {
 
     Activation *outer = checker->activation;
     bool was_unsafe = checker->in_unsafe;
+    unsigned loops = checker->loops;
+    checker->loops = 0;
     Activation activation = {.result = signature.result, .ends_in_ok = is_subtest};
     checker->activation = &activation;
     checker->in_unsafe = checker->in_library;
@@ -132,6 +134,7 @@ Draft *check_lambda(Checker *checker, const Node *node) {
     parts.items[0] = check_function_block(checker, node_child(node, 4), (Drafts){0});
     bindings_rewind(checker, scope);
     checker->activation = outer;
+    checker->loops = loops;
     checker->in_unsafe = was_unsafe;
 
     TypeId type =

@@ -3,13 +3,20 @@
 
 // The loop's block, after the statements that declare its bindings.
 static Draft *check_body(Checker *checker, const Node *block, Drafts bindings) {
-    if (!checker->activation) return check_gap(checker, block, "a loop directly inside a compile-time value");
-    checker->activation->loops++;
+    checker->loops++;
     Draft *body = check_block(checker, block);
-    checker->activation->loops--;
+    checker->loops--;
     if (!bindings.count) return body;
     for (size_t i = 0; i < body->count; i++) PUSH(checker->db, &bindings, body->children[i]);
     return draft_block(checker, block, body->type, bindings);
+}
+
+Draft *check_outside_loops(Checker *checker, const Node *block) {
+    unsigned loops = checker->loops;
+    checker->loops = 0;
+    Draft *checked = check_block(checker, block);
+    checker->loops = loops;
+    return checked;
 }
 
 Draft *check_while(Checker *checker, const Node *node) {

@@ -144,7 +144,7 @@ static Draft *check_returned(Checker *checker, const Node *node) {
     Activation *activation = checker->activation;
     if (activation->infers_result) {
         Draft *first = check_value(checker, node, NO_HINT);
-        *activation = (Activation){.result = first->type, .loops = activation->loops};
+        *activation = (Activation){.result = first->type};
         return first;
     }
     TypeId result = activation->result;
@@ -209,16 +209,14 @@ static Draft *check_defer(Checker *checker, const Node *node) {
     if (forbidden) return check_error(checker, node, DIAG_INVALID_STATEMENT, "`defer` cannot stand in %s", forbidden);
     Activation saved = *activation;
     activation->in_defer = true;
-    activation->loops = 0;
-    Draft *block = check_block(checker, node_child(node, 0));
+    Draft *block = check_outside_loops(checker, node_child(node, 0));
     *activation = saved;
     return DRAFT(checker, EXPR_DEFER, node, VOID, block);
 }
 
 static Draft *check_jump(Checker *checker, const Node *node) {
     bool is_break = node->kind == NODE_BREAK;
-    if (checker->activation && checker->activation->loops)
-        return draft_leaf(checker, is_break ? EXPR_BREAK : EXPR_CONTINUE, node, NEVER);
+    if (checker->loops) return draft_leaf(checker, is_break ? EXPR_BREAK : EXPR_CONTINUE, node, NEVER);
     bool in_defer = checker->activation && checker->activation->in_defer;
     Draft *failed = check_error(checker, node, DIAG_INVALID_JUMP, "`%s` is not inside a loop%s",
                                 is_break ? "break" : "continue", in_defer ? " of this `defer`" : "");
