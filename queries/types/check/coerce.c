@@ -11,6 +11,7 @@ typedef enum {
     STEP_WIDEN,
     STEP_WIDEN_RESULT,
     STEP_WEAKEN,
+    STEP_ERASE, // to `any`
 } Step;
 
 static bool grants(const Type *source, const Type *target) {
@@ -59,6 +60,7 @@ static Step find_step(Db *db, TypeId source, TypeId target, bool is_argument) {
     if (to->kind == TYPE_SLICE) return step_to_slice(db, source, target, is_argument);
     if (to->kind == TYPE_FUNCTION) return weakens(from, to) ? STEP_WEAKEN : STEP_NONE;
     if (to->core == CORE_ERROR) return type_is_error(db, source) ? STEP_WIDEN : STEP_NONE;
+    if (to->core == CORE_ANY) return source.hash != TYPE_VOID ? STEP_ERASE : STEP_NONE;
     bool widens_result = to->core == CORE_RESULT && from->core == CORE_RESULT &&
                          SAME(from->arguments[0], to->arguments[0]) && type_is(db, to->arguments[1], CORE_ERROR);
     return widens_result ? STEP_WIDEN_RESULT : STEP_NONE;
@@ -76,7 +78,8 @@ Rank conversion_rank(Checker *checker, TypeId source, TypeId target, bool is_arg
     case STEP_VIEW:
     case STEP_WIDEN:
     case STEP_WIDEN_RESULT:
-    case STEP_WEAKEN: return RANK_CONVERTED;
+    case STEP_WEAKEN:
+    case STEP_ERASE: return RANK_CONVERTED;
     case STEP_NONE: break;
     }
     return RANK_NONE;
@@ -107,7 +110,6 @@ static void explain_mismatch(Checker *checker, TypeId expected, TypeId found) {
 Draft *report_mismatch(Checker *checker, const Node *at, TypeId expected, TypeId found) {
     Db *db = checker->db;
     if (!expected.hash || !found.hash) return check_failed(checker, at);
-    if (is_core(checker, expected, CORE_ANY)) return check_gap(checker, at, "making a value of type `any`");
     bool needs_ref = type_kind(db, expected) == TYPE_REFERENCE && SAME(type_argument(db, expected, 0), found);
     bool look_alike = strcmp(show(checker, expected), show(checker, found)) == 0;
     const char *(*name)(Db *, TypeId) = look_alike ? type_show_qualified : type_show;
@@ -138,6 +140,16 @@ static Draft *widen_result(Checker *checker, Draft *operand, TypeId target) {
     return attempt_as_result(checker, &attempt, value, target);
 }
 
+// Nothing can look inside an `any`, so it need not keep a value whose end nothing can observe.
+static Draft *erase(Checker *checker, Draft *operand, TypeId target) {
+    const Node *at = operand->at;
+    if (type_has(checker->db, operand->type, TRAIT_DESTROYS))
+        return check_gap(checker, at, "an `any` that holds a value with a destructor, or of a generic type");
+    Drafts prelude = {0};
+    PUSH(checker->db, &prelude, DRAFT(checker, EXPR_DISCARD, at, VOID, as_value(checker, operand)));
+    return with_prelude(checker, prelude, draft_record(checker, at, target, 0, NULL));
+}
+
 Draft *coerce(Checker *checker, Draft *operand, TypeId target, bool is_argument) {
     if (draft_failed(operand) || !target.hash) return check_failed(checker, operand->at);
     if (SAME(operand->type, target) && !draft_is_place(operand)) return operand;
@@ -153,6 +165,7 @@ Draft *coerce(Checker *checker, Draft *operand, TypeId target, bool is_argument)
     case STEP_WIDEN: return DRAFT(checker, EXPR_WIDEN, at, target, as_value(checker, operand));
     case STEP_WIDEN_RESULT: return widen_result(checker, operand, target);
     case STEP_WEAKEN: return DRAFT(checker, EXPR_RETYPE, at, target, as_value(checker, operand));
+    case STEP_ERASE: return erase(checker, operand, target);
     case STEP_NONE: break;
     }
     Draft *quantity = coerce_quantity(checker, operand, target);

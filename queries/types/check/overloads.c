@@ -168,6 +168,7 @@ static Rank literal_rank(Checker *checker, const Node *node, TypeId type) {
                    : RANK_NONE;
     }
     if (node->kind == NODE_STRING && is_core(checker, type, CORE_STRING_VIEW)) return RANK_CONVERTED;
+    if (is_core(checker, type, CORE_ANY) && literal_default(checker, node).hash) return RANK_CONVERTED;
     if (!literal_suits(checker, node, type)) return RANK_NONE;
     return SAME(type, literal_default(checker, node)) ? RANK_EXACT : RANK_SHAPED;
 }
