@@ -1,4 +1,5 @@
 // `T(value)`, `T(value, mode)` and `bit[N](value)`.
+#include "queries/declarations/declarations.h"
 #include "queries/types/check/checker.h"
 #include "queries/types/check/foreign.h"
 #include "queries/values/values.h"
@@ -94,6 +95,23 @@ static Draft *from_pointer(Checker *checker, const Node *node, Draft *value, Typ
                          DRAFTS(value));
 }
 
+// Rounds once, straight to the scale that `named` fixes. NULL if it fixes none.
+static Draft *round_to_scale(Checker *checker, const Node *node, Draft *value, Draft *mode, TypeId named) {
+    Db *db = checker->db;
+    if (type_number_class(db, named) != NUMBER_DECIMAL || type_is_generic(db, named)) return NULL;
+    Scale scale = *named_scale(db, named);
+    if (scale.kind == SCALE_VARIABLE) return NULL;
+    if (scale.kind == SCALE_FAILED) return check_failed(checker, node);
+    NumberClass source = type_number_class(db, value->type);
+    const char *name = source == NUMBER_DECIMAL ? "_DecimalToScale"
+                       : source == NUMBER_FLOAT ? "_FloatToScale"
+                                                : "_IntegerToScale";
+    Draft *digits = draft_integer(checker, node, PRIMITIVE(TYPE_INT32), integer_of(scale.digits));
+    InstanceId rounder = instance_of_core(db, name, TYPES(type_underlying(db, named), value->type));
+    Draft *rounded = call_instance(checker, node, rounder, DRAFTS(value, digits, mode));
+    return unwrap_or_panic(checker, rounded, PANIC_CONTRACT_FAILURE, "");
+}
+
 // Between types that are not named. NULL if they are unrelated.
 static Draft *convert(Checker *checker, const Node *node, Draft *value, TypeId target, TypeId named) {
     Db *db = checker->db;
@@ -101,6 +119,8 @@ static Draft *convert(Checker *checker, const Node *node, Draft *value, TypeId t
     if (converts_as_number(db, value->type, target) && (has_mode || !SAME(value->type, target))) {
         Draft *mode =
             has_mode ? check_value(checker, node_child(node, 2), type_core(db, CORE_ROUNDING_MODE, NO_TYPES)) : NULL;
+        Draft *rounded = mode ? round_to_scale(checker, node, value, mode, named) : NULL;
+        if (rounded) return rounded;
         Draft *converted =
             may_fail(checker, DRAFT(checker, EXPR_CONVERT, node, target, value, mode), CORE_CONVERSION_ERROR);
         return with_flags(converted, !converted->handler && type_has_contracts(db, named) ? EXPR_PANICS : 0);
@@ -144,7 +164,10 @@ Draft *check_conversion(Checker *checker, const Node *node, TypeId target) {
         as_value(checker, check_operand(checker, node_child(node, 1), operand_hint(checker, node, underlying)));
     if (draft_failed(value) || !underlying.hash) return check_failed(checker, node);
     if (SAME(value->type, target) && node_count(node) == 2) return value;
-    bool has_unit = type_unit(db, value->type).hash || type_unit(db, target).hash;
+    UnitId from = type_unit(db, value->type);
+    UnitId to = type_unit(db, target);
+    bool only_rounds = node_count(node) == 3 && type_kind(db, target) == TYPE_NAMED && (!from.hash || SAME(from, to));
+    bool has_unit = (from.hash || to.hash) && !only_rounds;
     Draft *converted = has_unit ? convert_quantity(checker, node, value, target) : NULL;
     if (converted) return converted;
     if (!has_unit || !type_number_class(db, target))
