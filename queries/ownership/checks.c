@@ -75,7 +75,7 @@ static void check_instance_bounds(const BodyView *view, const Expr *use, Instanc
     const Generics *generics = item_generics(db, callee->item);
     for (size_t index = 0; index < callee->count && index < generics->parameters.count; index++) {
         uint64_t bounds = parameter_constraints(db, generics->parameters.items[index].type)->bounds;
-        if (!(bounds & (BOUND_COPYABLE | BOUND_DEFAULTABLE | BOUND_TRIVIAL))) continue;
+        if (!(bounds & (BOUND_COPYABLE | BOUND_DEFAULTABLE | BOUND_TRIVIAL | BOUND_HASHABLE))) continue;
         if (!type_is_generic(db, callee->arguments[index])) continue;
         InstanceId concrete = instance_substitute(db, use->instance, instance_arguments(db, instance));
         if (!concrete.hash) return;
@@ -85,6 +85,17 @@ static void check_instance_bounds(const BodyView *view, const Expr *use, Instanc
                instance_show_briefly(db, concrete), violation);
         report_note(db, "in the instance `%s`", instance_show_briefly(db, instance));
     }
+}
+
+static void check_instance_key(const BodyView *view, const Expr *access, InstanceId instance) {
+    Db *db = view->db;
+    TypeId written = expr_child(access, 1)->type;
+    if (!type_is_generic(db, written)) return;
+    TypeId key = type_substitute_lazily(db, written, instance_arguments(db, instance));
+    if ((*type_traits(db, key) & (TRAIT_VALID | TRAIT_HASHABLE)) != TRAIT_VALID) return;
+    report(db, DIAG_INSTANCE_LACKS_BOUND, body_site(view->body, access), "`%s` is not usable as a key",
+           type_show(db, key));
+    report_note(db, "in the instance `%s`", instance_show_briefly(db, instance));
 }
 
 static void check_instance_dispatch(const BodyView *view, const Expr *call, InstanceId instance) {
@@ -103,6 +114,7 @@ bool compute_instance_ownership(Db *db, InstanceId instance) {
     FOR_EACH (expr, body.nodes) {
         check_instance_copy(&view, expr, instance);
         if (expr->kind == EXPR_CALL || expr->kind == EXPR_FUNCTION) check_instance_bounds(&view, expr, instance);
+        if (expr->kind == EXPR_ENTRY || expr->kind == EXPR_INSERT) check_instance_key(&view, expr, instance);
         if (expr->kind == EXPR_CALL) check_instance_dispatch(&view, expr, instance);
     }
     return body_is_valid(&body);

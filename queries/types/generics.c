@@ -138,8 +138,10 @@ const char *constraint_violation(Db *db, ItemId item, TypeList arguments, size_t
     TypeId argument = arguments.items[index];
     // What a bound on numbers implies holds for every type that meets it.
     size_t tested = constraints->bounds & BOUND_NUMBER ? (size_t)__builtin_ctz(BOUND_NUMBER) + 1 : COUNT_OF(BOUNDS);
+    // So does what a key implies, which lets a generic key pass on trust.
+    uint64_t bounds = constraints->bounds & ~(uint64_t)(constraints->bounds & BOUND_HASHABLE ? BOUND_COMPARABLE : 0);
     for (size_t i = 0; i < tested; i++) {
-        if (!(constraints->bounds >> i & 1) || meets_bound(db, argument, (uint64_t)1 << i)) continue;
+        if (!(bounds >> i & 1) || meets_bound(db, argument, (uint64_t)1 << i)) continue;
         return db_format(db, "`%s` is not %s", type_show(db, argument), BOUNDS[i].wanted);
     }
     FOR_EACH (written, constraints->interfaces) {
