@@ -11,7 +11,7 @@ typedef struct {
     Holding found;
     Map opened;
     TypeArray declarations;
-    TypeArray destructible; // those with a user's `free`
+    TypeArray destructible; // those with a `free` that may use a borrow
 } Search;
 
 static void search_type(Search *search, TypeId id, bool is_argument) {
@@ -47,7 +47,8 @@ static void search_declaration(Search *search, TypeId id) {
     if (type->core == CORE_STRING_VIEW) search->found |= HOLDS_SHARED;
     if (type->core == CORE_ARENA) search->found |= HOLDS_ARENA;
     const Shape *shape = shape_of(db, id);
-    if (shape->destructor.hash && !item_in_library(db, type->item)) PUSH(db, &search->destructible, id);
+    bool is_inert = item_in_library(db, type->item) && type->core != CORE_MUTEX_GUARD;
+    if (shape->destructor.hash && !is_inert) PUSH(db, &search->destructible, id);
     if (type->kind == TYPE_NAMED) search_type(search, declared_base(db, type->item)->type, false);
     PartKey key = {type->item, type->kind == TYPE_PAYLOAD ? type->index + 1 : 0, 0};
     for (; key.index < shape->parts.count; key.index++) search_type(search, *declared_part_type(db, key), false);
