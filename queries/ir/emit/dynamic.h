@@ -38,6 +38,8 @@ enum { CLOSURE_CODE, CLOSURE_ENVIRONMENT };
 enum { ENVIRONMENT_MANAGER, ENVIRONMENT_ON_HEAP, ENVIRONMENT_IS_SPENT, ENVIRONMENT_CAPTURES };
 
 // What an environment's manager can do. It takes the environment and one of these, and gives the new environment.
+// A type does not show that a closure is move-only, so to duplicate one hands its captures over and leaves it spent.
+// The borrow checker allows that only where a move is meant, and no use afterwards.
 typedef enum { CLOSURE_END, CLOSURE_DUPLICATE, CLOSURE_ESCAPE } ClosureRequest;
 
 TypeId closure_environment_type(Builder *b, TypeList captures);

@@ -189,7 +189,10 @@ void generate_closure_manager(Builder *b, TypeList types) {
 
     build_place(b, choices[CLOSURE_DUPLICATE].label);
     IrReg copy = copy_to_heap(b, type, environment);
-    visit_fields(b, type, copy, object_share);
+    if (type_has(b->db, type, TRAIT_COPYABLE))
+        visit_fields(b, type, copy, object_share);
+    else
+        build_store_field(b, type, environment, ENVIRONMENT_IS_SPENT, build_bool(b, true));
     build_return(b, copy);
 
     build_place(b, choices[CLOSURE_ESCAPE].label);

@@ -14,6 +14,7 @@ typedef enum {
     HELD_TARGET,  // a reference to the resolved `place`; `mode` says that it is mutable
     HELD_CONTENT, // whatever the caller's `place` held on entry
     HELD_SEAL,    // a move-only closure
+    HELD_SPENT,   // what is left when a pattern or a `return` has taken one
 } HeldKind;
 
 typedef enum {
@@ -73,6 +74,8 @@ bool variable_ends(const Checker *self, PlaceId place);
 bool fact_is_local(const Checker *self, const Fact *fact);
 // Checks a fact that goes to the result, the caller's storage or a static.
 void escapes_check(Checker *self, const Fact *fact);
+// Whether a borrow forbids moving from the place.
+bool is_pinned(const Checker *self, PlaceId place);
 // Checks the copy of what is in `held`.
 void seals_check(Checker *self);
 void statics_check_call(Checker *self);

@@ -91,8 +91,26 @@ static void explain_loan(Checker *self, const Fact *loan) {
         report_note(db, "%s still holds it", use ? "the result" : holder);
 }
 
+bool is_pinned(const Checker *self, PlaceId place) {
+    FOR_EACH (loan, *self->state) {
+        if (conflicts(self, loan, place, ACCESS_MOVE)) return true;
+    }
+    return false;
+}
+
+static void check_spent(Checker *self, PlaceId place) {
+    FOR_EACH (fact, *self->state) {
+        if (fact->kind != HELD_SPENT || !places_overlap(self->places, fact->cell, place)) continue;
+        if (!may_report(self, self->event) || (fact->cause != self->event && !may_report(self, fact->cause))) return;
+        report(self->db, DIAG_UNAVAILABLE, site_of(self, self->event), "%s is used after its closure was moved",
+               graph_show(self->graph, self->event));
+        report_related(self->db, site_of(self, fact->cause), "the closure is move-only, so this moves it");
+    }
+}
+
 void conflicts_check(Checker *self, PlaceId place, Access access) {
     if (!is_reporting(self)) return;
+    if (access < ACCESS_REPLACE) check_spent(self, place);
     FOR_EACH (loan, *self->state) {
         if (!conflicts(self, loan, place, access) || !may_report(self, self->event)) continue;
         report(self->db, DIAG_BORROW_CONFLICT, site_of(self, self->event), "cannot %s while %s",
@@ -220,10 +238,7 @@ void seals_check(Checker *self) {
     FOR_EACH (held, self->held) {
         if (held->kind == HELD_CONTENT) effects_note(self, EFFECT_COPIES, held->place);
         if (held->kind != HELD_SEAL || !may_report(self, event)) continue;
-        if (event->expr->kind == EXPR_TAKE && !place_standing(self->graph->view, event->subject).fixed) {
-            report_gap(self->db, site_of(self, event),
-                       "taking a move-only closure out of part of a variable without `<-`");
-        } else if (event->kind == EVENT_CALL) {
+        if (event->kind == EVENT_CALL) {
             report(self->db, DIAG_NOT_COPYABLE, site_of(self, event), "`%s` copies a closure that is move-only",
                    instance_show_briefly(self->db, event->expr->instance));
         } else {

@@ -33,20 +33,46 @@ static void move_allocations(Checker *self, PlaceId from, PlaceId to) {
                  place_at(self->places, fact->place)->allocations && is_inside(self, from, fact->place));
 }
 
+// Whether a `return` or a pattern may take a closure away from its place. A lambda keeps its captures for its next
+// call.
+static bool may_hand_over(const Checker *self, const Event *event) {
+    if (event->expr->kind != EXPR_TAKE) return false;
+    const BodyView *view = self->graph->view;
+    Standing standing = place_standing(view, event->subject);
+    uint32_t local = graph_variable(self->graph, event->place)->local;
+    return !standing.fixed && !standing.in_self && !(view->body->locals.items[local].flags & LOCAL_CAPTURE);
+}
+
+static bool is_last_use(const Checker *self, const Event *event) {
+    Point after = {event->block, (uint32_t)(event - self->graph->events.items) + 1};
+    return !liveness_holds(self->liveness, place_at(self->places, event->place)->variable, after) &&
+           !is_pinned(self, event->place);
+}
+
+// The closures in `made` are copied, but one that is move-only leaves its owner where it may.
+static void transfer_closures(Checker *self, const Event *event) {
+    bool is_sealed = false;
+    self->held.count = 0;
+    FOR_EACH (fact, self->made) {
+        PUSH(self->db, &self->held, *fact);
+        is_sealed |= fact->kind == HELD_SEAL;
+    }
+    bool is_handed_over = may_hand_over(self, event);
+    if (is_handed_over && is_sealed) {
+        conflicts_check(self, event->place, ACCESS_MOVE);
+        PUSH(self->db, &self->made, (Fact){event->place, .kind = HELD_SPENT, .cause = event});
+    } else if (!is_handed_over || !is_last_use(self, event)) {
+        seals_check(self);
+    }
+}
+
 static void step_copy(Checker *self, const Event *event) {
     conflicts_check(self, event->place, ACCESS_READ);
     if (!event->other) return;
     origins_copy(self, event->place, event->other);
-    // A closure that is returned, or taken from a temporary, leaves its owner.
-    bool may_move = event->expr->kind == EXPR_TAKE && !place_standing(self->graph->view, event->subject).fixed &&
-                    (event->subject->kind == EXPR_LOCAL || !graph_variable(self->graph, event->place)->local);
     TypeId type = event->subject->type;
     if (event->expr->kind == EXPR_SPREAD) type = type_sequence_element(self->db, type);
-    if (!may_move && type_holding(self->db, type) & (HOLDS_FUNCTION | HOLDS_PARAMETER)) {
-        self->held.count = 0;
-        FOR_EACH (fact, self->made) PUSH(self->db, &self->held, *fact);
-        seals_check(self);
-    }
+    if (type_holding(self->db, type) & (HOLDS_FUNCTION | HOLDS_PARAMETER)) transfer_closures(self, event);
     origins_commit(self);
 }
 

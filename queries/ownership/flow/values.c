@@ -199,11 +199,40 @@ static void build_aggregate(Builder *builder, const Expr *expr, PlaceId into) {
     commit(builder, &transaction);
 }
 
+static void build_fill(Builder *builder, const Expr *fill, PlaceId into) {
+    const Expr *value = expr_child(fill, 0);
+    PlaceId holder = flow_holder_for(builder, value);
+    flow_value(builder, value, holder);
+    if (holder) emit_use(builder, EVENT_COPY, fill, value, holder, place_within(builder->places, into));
+}
+
+static bool copies_closure_from(Builder *builder, const Expr *expr, uint32_t local) {
+    if (expr_transfer(builder->view, expr) == TRANSFER_COPY && type_holding(builder->db, expr->type) & HOLDS_FUNCTION) {
+        const Expr *root = place_standing(builder->view, expr_child(expr, 0)).root;
+        if (root->kind == EXPR_LOCAL && root->index == local) return true;
+    }
+    FOR_OPERANDS (operand, expr, 0) {
+        if (copies_closure_from(builder, operand, local)) return true;
+    }
+    return false;
+}
+
+// Only the maker of a lambda knows whether the closures that it captures can be copied, so it answers for the body.
+static void build_later_copy(Builder *builder, const Expr *lambda, const Expr *capture) {
+    const Expr *value = expr_child(capture, 0);
+    if (value->kind != EXPR_MOVE && value->kind != EXPR_BORROW) return;
+    const Expr *source = expr_child(value, 0);
+    if (!(type_holding(builder->db, source->type) & HOLDS_FUNCTION)) return;
+    if (copies_closure_from(builder, expr_child(lambda, 0), capture->index))
+        emit_use(builder, EVENT_COPY, value, source, flow_place(builder, source), flow_holder(builder, value));
+}
+
 static void build_closure(Builder *builder, const Expr *lambda, PlaceId into) {
     Transaction transaction = {0};
     bool is_move_only = false;
     FOR_OPERANDS (capture, lambda, 2) {
         const Expr *value = expr_child(capture, 0);
+        build_later_copy(builder, lambda, capture);
         build_part(builder, &transaction, value, place_within(builder->places, into), is_last_child(lambda, capture));
         is_move_only |= !type_has(builder->db, value->type, TRAIT_COPYABLE | TRAIT_PERHAPS_COPYABLE);
     }
@@ -382,8 +411,8 @@ void flow_value(Builder *builder, const Expr *expr, PlaceId into) {
         break;
     case EXPR_RECORD:
     case EXPR_ARRAY:
-    case EXPR_VARIADIC:
-    case EXPR_FILL: build_aggregate(builder, expr, into); break;
+    case EXPR_VARIADIC: build_aggregate(builder, expr, into); break;
+    case EXPR_FILL: build_fill(builder, expr, into); break;
     case EXPR_LAMBDA: build_closure(builder, expr, into); break;
     case EXPR_CALL:
     case EXPR_CALL_VALUE: build_call(builder, expr, into); break;

@@ -91,6 +91,19 @@ static void assume_retention(Assumed *self) {
     }
 }
 
+// A function that asks for a copyable type copies what it is given, and the type of a closure does not show if it may.
+static void assume_copies(Assumed *self, ItemId callee) {
+    Db *db = self->db;
+    uint64_t bounds = 0;
+    FOR_EACH (generic, item_generics(db, callee)->parameters)
+        bounds |= parameter_constraints(db, generic->type)->bounds;
+    if (!(bounds & BOUND_COPYABLE)) return;
+    for (uint32_t index = self->library->receiver.hash != 0; index < self->call->count; index++) {
+        if (type_kind(db, declared_type(self, index)) != TYPE_FUNCTION)
+            add(self, EFFECT_COPIES, false, anywhere_in(value_path(self, index)), (Path){0});
+    }
+}
+
 Summary call_assumed_summary(Db *db, const Expr *call) {
     Assumed self = {.db = db, .call = call};
     const Instance *callee = call->kind == EXPR_CALL ? instance_of(db, called_function(db, call)) : NULL;
@@ -106,6 +119,7 @@ Summary call_assumed_summary(Db *db, const Expr *call) {
     } else {
         assume_result(&self);
         if (self.library) assume_retention(&self);
+        if (self.library) assume_copies(&self, callee->item);
     }
     return (Summary){self.effects.items, self.effects.count};
 }
