@@ -3,6 +3,7 @@
 
 #include "queries/ownership/places/standing.h"
 #include "queries/ownership/summaries/receivers.h"
+#include "queries/types/signature.h"
 
 #include <stdlib.h>
 
@@ -22,13 +23,37 @@ static const Expr *static_at_root(const Search *search, const Expr *place) {
     return static_is_constant(search->view.db, place->instance) ? NULL : place;
 }
 
+bool compute_receiver_is_addressed(Db *db, InstanceId key) {
+    Array(InstanceId) pending = {0};
+    Map seen = {0};
+    PUSH(db, &pending, key);
+    while (pending.count) {
+        InstanceId method = pending.items[--pending.count];
+        ItemId item = instance_of(db, method)->item;
+        if (item_in_library(db, item) || (*map_slot(db_scratch(db), &seen, method.hash))++) continue;
+        if (item_signature(db, item)->flags & SIGNATURE_REQUIREMENT) continue;
+        BodyView view = body_view(db, checked_body(db, method));
+        FOR_EACH (expr, view.body->nodes) {
+            if (expr->kind == EXPR_ADDRESS && place_standing(&view, expr_child(expr, 0)).in_self) return true;
+        }
+        const ReceiverUse *use = receiver_use(db, method);
+        FOR_EACH (callee, use->methods) PUSH(db, &pending, *callee);
+    }
+    return false;
+}
+
+static bool may_write_receiver(Db *db, const Expr *call) {
+    return call_changes_receiver(db, call) ||
+           *receiver_is_addressed(db, instance_definition(db, called_function(db, call)));
+}
+
 // `call` is the call whose receiver `user` is, if it is one.
 static bool only_reads(const Search *search, const Expr *user, const Expr *call) {
     if (expr_kind_is_place(user->kind)) return true;
     switch (user->kind) {
     case EXPR_BORROW:
     case EXPR_SLICE:
-        if (user->flags & EXPR_RECEIVER) return call && !call_changes_receiver(search->view.db, call);
+        if (user->flags & EXPR_RECEIVER) return call && !may_write_receiver(search->view.db, call);
         return !(user->flags & EXPR_MUTABLE);
     case EXPR_COPY:
     case EXPR_TAKE:

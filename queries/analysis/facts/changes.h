@@ -10,5 +10,9 @@ typedef Span(NodeRef) NodeList;
 DECLARE_QUERY(static_changes, InstanceId, NodeList);
 void node_list_fingerprint(Fingerprint *sum, const NodeList *list);
 
+// Whether one of the user's methods takes `Ptr` of its receiver, or calls one that does. Such a receiver is only
+// shared, yet may be written. The key is a definition.
+DECLARE_QUERY(receiver_is_addressed, InstanceId, bool);
+
 // For an IR_STATIC of the function.
 bool changes_include(Db *db, InstanceId function, const IrInstruction *address);
