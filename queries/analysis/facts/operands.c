@@ -112,11 +112,11 @@ bool using_has(Db *db, uint64_t using, InstanceId constant) {
 }
 
 uint64_t using_with(Db *db, uint64_t using, InstanceList constants) {
-    if (!constants.count) return using;
     Array(InstanceId) all = {0};
     InstanceList known = using_statics(db, using);
     FOR_EACH (instance, known) PUSH(db, &all, *instance);
     FOR_EACH (instance, constants) PUSH(db, &all, *instance);
+    if (!all.count) return using;
     qsort(all.items, all.count, sizeof *all.items, instance_compare);
     return db_intern(db, all.items, all.count * sizeof *all.items);
 }

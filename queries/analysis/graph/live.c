@@ -199,8 +199,8 @@ LiveSet compute_live_set(Db *db, LiveKey key) {
     Array(LiveFile) files = {0};
     Array(LiveMember) members = {0};
     FOR_EACH (found, walk.reached) {
-        if (found->file_rank == files.count) PUSH(db, &files, (LiveFile){found->references->file, members.count, 0});
-        files.items[found->file_rank].count++;
+        if (found->file_rank >= files.count) PUSH(db, &files, (LiveFile){found->references->file, members.count, 0});
+        files.items[files.count - 1].count++;
         PUSH(db, &members, found->member);
     }
     LiveSet set = {.shutdown = walk.shutdown, .calls_c = walk.calls_c, .ends = walk.ends};

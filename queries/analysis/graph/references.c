@@ -110,7 +110,7 @@ static References keep_references(Collection *collection, ItemId item) {
     Db *db = collection->db;
     Edge *edges = collection->edges.items;
     size_t count = 0;
-    if (edges) qsort(edges, collection->edges.count, sizeof *edges, compare_edges);
+    if (collection->edges.count) qsort(edges, collection->edges.count, sizeof *edges, compare_edges);
     for (size_t i = 0; i < collection->edges.count; i++) {
         if (!count || compare_edges(&edges[count - 1], &edges[i])) edges[count++] = edges[i];
         edges[count - 1].manner |= edges[i].manner;
@@ -119,7 +119,8 @@ static References keep_references(Collection *collection, ItemId item) {
 
     uint64_t *classes = collection->indirect_calls.items;
     count = 0;
-    if (classes) qsort(classes, collection->indirect_calls.count, sizeof *classes, compare_classes);
+    if (collection->indirect_calls.count)
+        qsort(classes, collection->indirect_calls.count, sizeof *classes, compare_classes);
     for (size_t i = 0; i < collection->indirect_calls.count; i++) {
         if (!count || classes[count - 1] != classes[i]) classes[count++] = classes[i];
     }
