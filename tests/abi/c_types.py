@@ -93,6 +93,17 @@ def random_bitfield(rng: random.Random, name: str, may_be_unnamed: bool) -> Fiel
     return Field(name, scalar, width)
 
 
+def spare_clang(record: Record) -> None:
+    """For RISC-V, clang 22 stores a flattened bitfield at its declared size, even past the end of the struct."""
+    if leaf_count(record) - sum(part.width == 0 for part in record.fields) > 2:
+        return
+    for part in record.fields:
+        if part.width:
+            record.pack = 0
+            if isinstance(part.type, Scalar) and "long" in part.type.c:
+                part.type, part.width = Scalar("c::uint", "unsigned", 32, "unsigned"), min(part.width, 32)
+
+
 def random_record(rng: random.Random, earlier: list[Record]) -> Record:
     """Most are small and many hold only floats, since that is where the conventions differ."""
     record = Record(f"T{len(earlier)}", "union" if rng.random() < 0.15 else "struct")
@@ -112,6 +123,7 @@ def random_record(rng: random.Random, earlier: list[Record]) -> Record:
         record.pack = rng.choice([1, 2, 4])
     elif rng.random() < 0.08:
         record.min_align = rng.choice([8, 16, 32])
+    spare_clang(record)
     return record
 
 
