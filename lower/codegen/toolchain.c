@@ -167,6 +167,7 @@ static void build_sec_module(Toolchain *toolchain, const ModuleSource *source) {
     toolchain->context_age += source->members.count;
     module_translate(&work->module,
                      data_layout(toolchain, target_machine(toolchain, source->target, source->optimize)));
+    verify_functions(toolchain);
 }
 
 static void optimize(Toolchain *toolchain, LLVMTargetMachineRef machine) {
@@ -274,8 +275,6 @@ static void check_assembly(Toolchain *toolchain, const Target *target, const Cod
 InputObject toolchain_compile(Toolchain *toolchain, const ModuleSource *source) {
     FOR_EACH (member, source->members) check_assembly(toolchain, source->target, member->function);
     build_sec_module(toolchain, source);
-    // What comes in has passed ir_verify, and what goes out passes LLVM's verifier. A third would cost debug code 6%.
-    if (source->optimize) verify_functions(toolchain);
     module_rewrite_sec_dialect(&toolchain->work.module);
     translate_to_llvm(toolchain, source);
     return generate_code(toolchain, source->target, source->optimize);
@@ -296,7 +295,6 @@ InputObject toolchain_compile_runtime(Toolchain *toolchain, const Target *target
 Text toolchain_print(Toolchain *toolchain, const ModuleSource *source, EmitStage stage) {
     TextBuffer text = {.arena = &toolchain->arena};
     build_sec_module(toolchain, source);
-    verify_functions(toolchain);
     if (stage != EMIT_SEC_MLIR) {
         module_rewrite_sec_dialect(&toolchain->work.module);
         require(toolchain, mlirOperationVerify(module_operation(toolchain)), "verification");

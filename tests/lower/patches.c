@@ -34,8 +34,9 @@ static uint32_t step_line(const Project *project, size_t index) {
 }
 
 static size_t next_present(const Project *project, size_t index) {
-    while (++index < project->count && !project->steps[index].is_present) continue;
-    return index;
+    size_t next = index + 1;
+    while (next < project->count && !project->steps[next].is_present) next++;
+    return next;
 }
 
 static void add_step(Project *project, size_t index) {
