@@ -19,9 +19,6 @@ static char **server_environment(Client *client) {
             if (text_starts_with(text_of(*entry), text_of(KEPT[i]))) ARRAY_PUSH(&client->arena, &kept, *entry);
         }
     }
-    // A cold request touches a hundred megabytes once, and small pages cost it a quarter of its time. The allocator
-    // asks for huge ones only if it is told at the start, and gets them only if its heaps grow in large steps.
-    ARRAY_PUSH(&client->arena, &kept, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864");
     ARRAY_PUSH(&client->arena, &kept, NULL);
     return kept.items;
 }
