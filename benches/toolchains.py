@@ -26,6 +26,13 @@ class Batch:
     def __init__(self, lang: str, cmd: list[str], exe: str | None = None, junk: Sequence[str] = (),
                  env: dict[str, str] | None = None) -> None:
         self.lang, self.cmd, self.exe, self.junk, self.env = lang, cmd, exe, junk, env or {}
+        self.writes_program = exe is not None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def prepare(self, root: Path) -> None:
         self.root = root
@@ -45,9 +52,15 @@ class Batch:
 class Secc(Batch):
     """secc with a server and cache of its own. The memory reported is the server's."""
 
-    def __init__(self, check: bool = False) -> None:
+    def __init__(self, check: bool = False, lang: str = "sec", counted: bool = False) -> None:
         cmd = [SECC, "check", "main.sec"] if check else [SECC, "build", "main.sec", "-o", "main"]
-        super().__init__("sec", cmd, None if check else "main", ["../secd-cache"])
+        cmd += ["--stats-file", "../stats.json"] * counted
+        super().__init__(lang, cmd, None if check else "main", ["../secd-cache"])
+        self.asks_memory = True
+
+    def counts(self) -> dict[str, int]:
+        """Of the last build, if it is `counted`."""
+        return dict(json.loads((self.root.parent / "stats.json").read_text()))
 
     def prepare(self, root: Path) -> None:
         self.root = root
@@ -55,6 +68,8 @@ class Secc(Batch):
 
     def build(self) -> Sample:
         sample = super().build()
+        if not self.asks_memory:
+            return sample
         status = json.loads(run([SECC, "status", "--json"], self.root, self.env)[1])
         return sample._replace(rss=status["rss_bytes"] / 2**20)
 
@@ -155,7 +170,7 @@ class ZigServer(Batch):
     def __init__(self, *flags: str) -> None:
         super().__init__("zig", [*ZIG_EXE, "-fincremental", "--listen=-", *flags], junk=["cache"])
         self.proc: subprocess.Popen[bytes] | None = None
-        self.emits = "-fno-emit-bin" not in flags
+        self.writes_program = "-fno-emit-bin" not in flags
 
     def cpu(self) -> float:
         return time.clock_gettime(~self.proc.pid << 3 | 2) if self.proc else 0  # Linux per-process CPU clock
@@ -178,7 +193,7 @@ class ZigServer(Batch):
                     raise Failed(f"zig ended with {self.proc.wait()}")
                 tag, size = struct.unpack("<II", header)
                 body = self.proc.stdout.read(size)
-                if tag == self.EMIT_DIGEST and self.emits:
+                if tag == self.EMIT_DIGEST and self.writes_program:
                     self.exe = f"cache/o/{body[1:].hex()}/main"
             wall = time.perf_counter() - start
         finally:

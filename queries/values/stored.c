@@ -6,7 +6,7 @@
 #include "queries/values/values.h"
 
 // A value is stored if evaluating it takes clearly longer than finding and reading it.
-enum { LEAST_STEPS = 20000, MOST_BYTES_A_STEP = 16, MOST_BYTES = 64 << 20, MOST_ENTRIES_TRIED = 32 };
+enum { LEAST_STEPS = 5000, MOST_BYTES_A_STEP = 256, MOST_BYTES = 64 << 20, MOST_ENTRIES_TRIED = 32 };
 
 typedef enum { ASK_FUNCTION, ASK_STATIC, ASK_EVALUATOR_LAYOUT, ASK_TARGET_LAYOUT, ASK_DESCRIBED_TYPE } QuestionKind;
 
