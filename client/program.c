@@ -1,6 +1,7 @@
 #include "client/program.h"
 
 #include "client/locations.h"
+#include "client/wasi.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -28,6 +29,7 @@ void program_clean_up(const Client *client) {
 }
 
 static const char *emulator_for(Client *client, const Platform *platform) {
+    if (platform->abi == ABI_WASM) return "node";
     static const char *const RENAMED[][2] = {{"amd64", "x86_64"}, {"arm64", "aarch64"}, {"armv7", "arm"}};
     const char *processor = platform->arch;
     for (size_t i = 0; i < COUNT_OF(RENAMED); i++) {
@@ -54,7 +56,12 @@ void program_execute(Client *client, Text command, const Platform *platform) {
 
     Array(const char *) arguments = {0};
     if (emulated) ARRAY_PUSH(arena, &arguments, started);
-    ARRAY_PUSH(arena, &arguments, emulated ? file : path);
+    if (platform->abi == ABI_WASM) {
+        // Its stack is to be nearly the 8 MiB that a native program has.
+        const char *const options[] = {"--no-warnings", "--stack-size=7000", "--eval", WASI_LAUNCHER, "--", file};
+        for (size_t i = 0; i < COUNT_OF(options); i++) ARRAY_PUSH(arena, &arguments, options[i]);
+    }
+    ARRAY_PUSH(arena, &arguments, emulated && platform->abi != ABI_WASM ? file : path);
     for (size_t at = strlen(path) + 1; at <= command.size; at += strlen(path + at) + 1)
         ARRAY_PUSH(arena, &arguments, path + at);
     FOR_EACH (argument, client->line.program_arguments) ARRAY_PUSH(arena, &arguments, *argument);
@@ -62,5 +69,7 @@ void program_execute(Client *client, Text command, const Platform *platform) {
     execvp(started, (char *const *)arguments.items);
 
     client_fail(client, DIAG_CANNOT_RUN, "cannot start `%s`", emulated ? started : path);
-    if (emulated) diagnostics_add_help(arena, &client->diagnostics, "Debian has it in the package qemu-user");
+    if (emulated)
+        diagnostics_add_help(arena, &client->diagnostics, "Debian has it in the package %s",
+                             platform->abi == ABI_WASM ? "nodejs" : "qemu-user");
 }

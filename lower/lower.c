@@ -1,6 +1,8 @@
 #include "lower/lower.h"
 
 #include "lower/link/image/shelf.h"
+#include "lower/link/product.h"
+#include "lower/link/support.h"
 #include "lower/units/build.h"
 
 #include <stdlib.h>
@@ -47,18 +49,19 @@ static uint64_t nanoseconds_now(void) {
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-static LowerResult unsupported_platform(const Platform *platform, Arena *arena) {
-    TextBuffer text = {.arena = arena};
-    text_appendf(&text, "code cannot be generated for %s yet, only for", platform->name);
-    for (size_t i = 0; i < TARGET_COUNT; i++) text_appendf(&text, "%s %s", i ? "," : "", target_at(i)->platform);
-    return (LowerResult){.status = LOWER_UNSUPPORTED, .text = text_finish(&text)};
+// NULL if nothing stands in the way.
+static const char *missing_feature(const Target *target, const CodeProgram *program, const LowerOptions *options) {
+    bool needs_c = program->calls_c || options->inputs.count;
+    return target->system == SYSTEM_WASI && needs_c ? "linking a WebAssembly module with C is not implemented yet"
+                                                    : NULL;
 }
 
 static LowerResult compile_and_link(Backend *backend, Build *build) {
     const LowerOptions *options = build->link.options;
     uint64_t started = nanoseconds_now();
     build_add_runtime(build);
-    if (options->optimize) {
+    support_add_units(&build->link);
+    if (options->optimize || build->link.target->system == SYSTEM_WASI) {
         build_plan_release(build);
     } else {
         build_plan_debug(build, workers_count(backend->workers));
@@ -92,13 +95,17 @@ static LowerResult link_again_with_lld(Backend *backend, const Build *first, Lin
 
 LowerResult lower_build(Backend *backend, const CodeProgram *program, const LowerOptions *options, const char *output,
                         unsigned mode, Arena *arena) {
-    const Target *target = target_for(options->platform);
-    if (!target) return unsupported_platform(options->platform, arena);
+    const Target *target = target_for(options->platform, options->kind == TARGET_LIBRARY);
+    const char *missing = missing_feature(target, program, options);
+    if (missing) return (LowerResult){.status = LOWER_UNSUPPORTED, .text = text_of(missing)};
+    Product product = product_of(target, options);
+    bool is_hosted = target->system == SYSTEM_LINUX && product == PRODUCT_EXECUTABLE;
     Arena scratch = {0};
     Link link = {.target = target,
                  .options = options,
                  .program = program,
-                 .uses_c_library = program->calls_c || options->inputs.count,
+                 .product = product,
+                 .uses_c_library = is_hosted && (program->calls_c || options->inputs.count),
                  .cache = backend->cache,
                  .arena = &scratch,
                  .output = output,
@@ -129,8 +136,7 @@ static void emit(Toolchain *toolchain, void *context) {
 // The whole program is one module. It has no debug information, whose lines would be relative to their items.
 LowerResult lower_emit(Backend *backend, const CodeProgram *program, const LowerOptions *options, EmitStage stage,
                        Arena *arena) {
-    const Target *target = target_for(options->platform);
-    if (!target) return unsupported_platform(options->platform, arena);
+    const Target *target = target_for(options->platform, options->kind == TARGET_LIBRARY);
     Array(Member) members = {0};
     Array(PlacedData) data = {0};
     FOR_EACH (file, program->files) {

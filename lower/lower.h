@@ -36,6 +36,7 @@ typedef struct {
     bool debug_information;
     Text workspace_root; // absolute; only debug information mentions the two roots
     Text library_root;
+    const char *linker_script;    // absolute; with it, firmware becomes an image. May be NULL
     LinkInputs inputs;            // any of these brings the C library too
     const atomic_bool *cancelled; // may be NULL
     // With this, a debug executable is patched from one build to the next, through a spare file that is kept there.
@@ -68,7 +69,7 @@ typedef struct {
     uint64_t link_nanoseconds;
 } LowerResult;
 
-// Replaces the file at the absolute path `output` with an executable of permissions `mode`, atomically: a failure
+// Replaces the file at the absolute path `output` with the product, of permissions `mode`, atomically: a failure
 // leaves the old file whole, and a program running from it is not disturbed.
 LowerResult lower_build(Backend *backend, const CodeProgram *program, const LowerOptions *options, const char *output,
                         unsigned mode, Arena *arena);

@@ -29,3 +29,10 @@ Text symbol_spelling(Arena *arena, Text name) {
     }
     return text_finish(&spelling);
 }
+
+Text symbol_origin_name(Arena *arena, Text function) {
+    TextBuffer name = {.arena = arena};
+    text_append(&name, TEXT("origin of "));
+    text_append(&name, function);
+    return text_finish(&name);
+}

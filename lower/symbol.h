@@ -10,3 +10,5 @@
 // Distinct names have distinct spellings, which hold no quote, backslash or control character. The result is `name`
 // itself or lives in the arena.
 Text symbol_spelling(Arena *arena, Text name);
+// The name of a function's Origin, where that is data like any other.
+Text symbol_origin_name(Arena *arena, Text function);

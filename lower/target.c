@@ -1,7 +1,10 @@
 #include "lower/target.h"
 
+#include "core/base/invariant.h"
+
 #include <elf.h>
 #include <llvm-c/Target.h>
+#include <pthread.h>
 
 #define DEFINE_INITIALIZER(function, Name)                                                                             \
     static void function(void) {                                                                                       \
@@ -17,8 +20,34 @@ DEFINE_INITIALIZER(initialize_aarch64, AArch64)
 DEFINE_INITIALIZER(initialize_riscv, RISCV)
 DEFINE_INITIALIZER(initialize_systemz, SystemZ)
 DEFINE_INITIALIZER(initialize_arm, ARM)
+DEFINE_INITIALIZER(initialize_wasm, WebAssembly)
 
-static const Target TARGETS[TARGET_COUNT] = {
+// Floating point is in software on all four, as parts with and without the unit share each name.
+#define CORTEX_M(model, architecture, family)                                                                          \
+    {                                                                                                                  \
+        .platform = "baremetal-cortex-" model,                                                                         \
+        .initialize = initialize_arm,                                                                                  \
+        .triple = architecture "-unknown-none-eabi",                                                                   \
+        .cpu = "cortex-" model,                                                                                        \
+        .features = "+soft-float,-fpregs",                                                                             \
+        .abi = "",                                                                                                     \
+        .system = SYSTEM_NONE,                                                                                         \
+        .support = (family),                                                                                           \
+        .is_thumb = true,                                                                                              \
+        .word_size = 4,                                                                                                \
+        .implicit_addends = true,                                                                                      \
+        .elf_machine = EM_ARM,                                                                                         \
+        .elf_flags = EF_ARM_EABI_VER5,                                                                                 \
+        .word_relocation = R_ARM_ABS32,                                                                                \
+        .relocation_32 = R_ARM_ABS32,                                                                                  \
+        .system_call = "udf #0",                                                                                       \
+        .system_call_result = "r0",                                                                                    \
+        .system_call_operands = {"r0", "r1", "r2", "r3"},                                                              \
+        .system_call_clobbers = "~{memory}",                                                                           \
+        .flags = "~{cc}",                                                                                              \
+    }
+
+static const Target PLATFORMS[TARGET_PLATFORMS] = {
     {
         .platform = "linux-amd64",
         .initialize = initialize_x86,
@@ -123,19 +152,66 @@ static const Target TARGETS[TARGET_COUNT] = {
         .system_call_clobbers = "~{memory}",
         .flags = "~{cc}",
     },
+    {
+        .platform = "unknown-wasm32",
+        .initialize = initialize_wasm,
+        .triple = "wasm32-unknown-wasip1",
+        .cpu = "mvp",
+        .features = "+bulk-memory,+bulk-memory-opt,+mutable-globals,+nontrapping-fptoint,+sign-ext",
+        .abi = "",
+        .system = SYSTEM_WASI,
+        .support = "wasm32",
+        .word_size = 4,
+        .flags = "",
+    },
+    CORTEX_M("m0", "thumbv6m", "armv6m"),
+    CORTEX_M("m3", "thumbv7m", "armv7m"),
+    CORTEX_M("m4", "thumbv7em", "armv7m"),
+    CORTEX_M("m7", "thumbv7em", "armv7m"),
+    {
+        .platform = "baremetal-riscv32",
+        .initialize = initialize_riscv,
+        .triple = "riscv32-unknown-none-elf",
+        .cpu = "generic-rv32",
+        .features = "+m,+a,+c,+zicsr",
+        .abi = "ilp32",
+        .system = SYSTEM_NONE,
+        .support = "riscv32",
+        .word_size = 4,
+        .elf_machine = EM_RISCV,
+        .elf_flags = EF_RISCV_RVC,
+        .word_relocation = R_RISCV_32,
+        .relocation_32 = R_RISCV_32,
+        .system_call = "unimp",
+        .system_call_result = "x10",
+        .system_call_operands = {"x10", "x11", "x12", "x13"},
+        .system_call_clobbers = "~{memory}",
+        .flags = "",
+    },
 };
 
-const Target *target_for(const Platform *platform) {
+static Target targets[TARGET_COUNT];
+static pthread_once_t targets_made = PTHREAD_ONCE_INIT;
+
+static void make_targets(void) {
     for (size_t i = 0; i < TARGET_COUNT; i++) {
-        if (strcmp(TARGETS[i].platform, platform->name) == 0) return &TARGETS[i];
+        targets[i] = PLATFORMS[i / 2];
+        targets[i].is_position_independent = i % 2 && targets[i].system == SYSTEM_LINUX;
     }
-    return NULL;
+}
+
+const Target *target_for(const Platform *platform, bool is_library) {
+    for (size_t i = 0; i < TARGET_PLATFORMS; i++) {
+        if (strcmp(PLATFORMS[i].platform, platform->name) == 0) return target_at(2 * i + is_library);
+    }
+    INVARIANT_FAIL("a platform has no target");
 }
 
 const Target *target_at(size_t index) {
-    return &TARGETS[index];
+    pthread_once(&targets_made, make_targets);
+    return &targets[index];
 }
 
 size_t target_index(const Target *target) {
-    return (size_t)(target - TARGETS);
+    return (size_t)(target - targets);
 }

@@ -3,6 +3,8 @@
 
 #include "core/diagnostics/place.h"
 #include "queries/analysis/analysis.h"
+#include "queries/foreign/foreign.h"
+#include "queries/layout/describe.h"
 #include "queries/plan/plan.h"
 #include "queries/plan/policies.h"
 #include "queries/report/printing.h"
@@ -90,7 +92,7 @@ static bool has_entry(Printing *printing) {
 }
 
 static FileId expression_file(Db *db) {
-    return file_id(db, ORIGIN_EXPRESSION, db->request->expression);
+    return file_id(db, db->request->goal == GOAL_LAYOUT ? ORIGIN_TYPE : ORIGIN_EXPRESSION, db->request->expression);
 }
 
 static bool sources_are_sound(Printing *printing) {
@@ -98,7 +100,8 @@ static bool sources_are_sound(Printing *printing) {
     if (!has_entry(printing) || !has_library(printing)) return false;
     const ModuleList *modules = program_modules(db, module_entry(db));
     FOR_EACH (module, *modules) print_source_errors(printing, *module);
-    if (db->request->goal == GOAL_EVALUATE) print_file_errors(printing, expression_file(db));
+    if (db->request->goal == GOAL_EVALUATE || db->request->goal == GOAL_LAYOUT)
+        print_file_errors(printing, expression_file(db));
     return !has_errors(printing);
 }
 
@@ -142,17 +145,31 @@ static bool check_findings(Printing *printing, const Findings *findings) {
     return conclude(printing, &gathering);
 }
 
-static void evaluate(Answering *answering) {
-    Printing *printing = &answering->printing;
+// What the command line gave, once it has been checked and evaluated; none after an error.
+static InstanceId given_value(Printing *printing) {
     Db *db = printing->db;
     const ItemList *items = file_items(db, expression_file(db));
     INVARIANT(items->count == 1);
     Gathering gathering = {.db = db};
     gather_instance(&gathering, (Subject){SUBJECT_ITEM, items->items[0].hash});
-    if (!conclude(printing, &gathering)) return;
+    if (!conclude(printing, &gathering)) return (InstanceId){0};
     InstanceId value = instance_of_item(db, items->items[0], NO_TYPES);
-    if (!check_query(printing, value_text_ref(db, value))) return;
-    answering->answer->text = db_text(db, *value_text(db, value));
+    return check_query(printing, value_text_ref(db, value)) ? value : (InstanceId){0};
+}
+
+static void evaluate(Answering *answering) {
+    Db *db = answering->printing.db;
+    InstanceId value = given_value(&answering->printing);
+    if (value.hash) answering->answer->text = db_text(db, *value_text(db, value));
+}
+
+static void describe_layout(Answering *answering) {
+    Db *db = answering->printing.db;
+    InstanceId size = given_value(&answering->printing);
+    if (!size.hash) return;
+    const Expr *root = checked_body(db, size)->nodes.items;
+    INVARIANT(root->kind == EXPR_SIZE_OF);
+    answering->answer->layout = layout_describe(db, root->operand, answering->printing.arena);
 }
 
 static bool folds(const CompilerRequest *request) {
@@ -189,8 +206,15 @@ static bool obeys_allocation_policy(Printing *printing) {
 static void build_program(Answering *answering) {
     Printing *printing = &answering->printing;
     Optimization optimization = {folds(answering->request), answering->request->optimizes};
-    if (live_code_is_valid(printing))
-        answering->answer->program = analysis_program(printing->db, printing->arena, optimization);
+    Db *db = printing->db;
+    if (!live_code_is_valid(printing)) return;
+    if (platform_is_bare(db->platform) && !check_query(printing, live_needs_no_system_ref(db, module_entry(db))))
+        return;
+    if (plan_current(db)->kind == TARGET_LIBRARY) {
+        if (!check_query(printing, library_header_ref(db, module_entry(db)))) return;
+        answering->answer->text = db_text(db, *library_header(db, module_entry(db)));
+    }
+    answering->answer->program = analysis_program(db, printing->arena, optimization);
 }
 
 static void analyse(Answering *answering) {
@@ -222,6 +246,7 @@ static void reach_goal(Answering *answering) {
         if (live_rules_apply(db)) check_query(printing, live_rules_ref(db, module_entry(db)));
         break;
     case GOAL_ANALYSE: analyse(answering); break;
+    case GOAL_LAYOUT: describe_layout(answering); break;
     case GOAL_EVALUATE: evaluate(answering); break;
     case GOAL_EXPLAIN: answering->answer->explanations = explain_named(printing, answering->request->expression); break;
     case GOAL_EMIT_IR: emit_ir(answering); break;

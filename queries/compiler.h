@@ -9,6 +9,7 @@
 #include "core/model/platform.h"
 #include "core/model/product.h"
 #include "cte/cte.h"
+#include "queries/layout/description.h"
 #include "queries/plan/settings.h"
 #include "queries/values/explanation.h"
 
@@ -50,11 +51,13 @@ size_t compiler_bytes_held(const Db *db);
 
 typedef enum {
     GOAL_CHECK,
-    GOAL_EVALUATE,   // checks, then leaves the value of `expression` in the answer's text
-    GOAL_EXPLAIN,    // checks, then even after an error explains the values that `expression` names
-    GOAL_EMIT_IR,    // checks, then leaves the Semantic IR of the workspace's modules in the answer's text
-    GOAL_PROGRAM,    // checks, demands an entry point, then leaves the answer's program
-    GOAL_ANALYSE,    // the same, but leaves the answer's analysis
+    GOAL_EVALUATE, // checks, then leaves the value of `expression` in the answer's text
+    GOAL_EXPLAIN,  // checks, then even after an error explains the values that `expression` names
+    GOAL_LAYOUT,   // checks, then describes the type that `expression` spells
+    GOAL_EMIT_IR,  // checks, then leaves the Semantic IR of the workspace's modules in the answer's text
+    GOAL_PROGRAM,  // checks, demands an entry point, then leaves the answer's program, and a library's C header as its
+                   // text
+    GOAL_ANALYSE,  // the same, but leaves the answer's analysis
     GOAL_LIST_TESTS, // checks a test plan, then leaves the answer's tests
     GOAL_TESTS,      // the same, and a program that runs them
 } Goal;
@@ -115,6 +118,7 @@ typedef struct {
     ProgramAnalysis analysis;
     Span(Text) tests; // their identities, in the order in which they run
     ValueExplanations explanations;
+    LayoutDescription layout;
     CompilerStats stats;
 } CompilerAnswer;
 

@@ -60,6 +60,12 @@ typedef struct {
     Span(PlacedData) data;
 } CodeFile;
 
+// An interrupt handler, and the symbol under which the processor enters it.
+typedef struct {
+    Text function;
+    Text symbol;
+} CodeHandler;
+
 // The order of files, and of what is in them, depends on the source alone.
 typedef struct {
     Span(CodeFile) files;
@@ -73,4 +79,6 @@ typedef struct {
     // It has a live call of an imported function, so it starts through the C library. See foreign.h for C's symbols.
     bool calls_c;
     Span(CodeSymbol) exports;
+    Span(CodeHandler) handlers;
+    Span(CodeSymbol) public_functions; // of a library, which keeps them though C cannot name them
 } CodeProgram;

@@ -147,8 +147,8 @@ static void verify_call(Verifier *verifier, const IrInstruction *instruction) {
     }
     if (instruction->op == IR_CALL_POINTER || instruction->op == IR_CALL_FOREIGN) use_pointer(verifier, instruction->c);
     if (instruction->op == IR_ASSEMBLY) use_pool(verifier, instruction);
-    require(verifier, instruction->op != IR_SYSTEM_CALL || (instruction->b >= 1 && instruction->b <= 7),
-            "it needs a number and at most six arguments");
+    require(verifier, instruction->op != IR_SYSTEM_CALL || (instruction->b >= 1 && instruction->b <= 10),
+            "it needs a number and at most nine arguments");
     if (instruction->r) define(verifier, instruction->r);
 }
 

@@ -8,3 +8,6 @@ static inline const char *target_kind_name(TargetKind kind) {
     static const char *const NAMES[TARGET_KIND_COUNT] = {"command", "library", "firmware", "test"};
     return NAMES[kind];
 }
+
+// How the C header of a library starts, by which it is known from one that somebody wrote.
+#define LIBRARY_HEADER_MARK "// Written by secc"

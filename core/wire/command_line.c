@@ -15,6 +15,7 @@ typedef struct {
     bool watches;
     Array(const char *) operands;
     Array(const char *) libraries;
+    Array(const char *) targets;
     const char *values[OPTION_COUNT]; // the last given; empty for an option that takes none
     Array(const char *) parameters;
 } Parser;
@@ -106,6 +107,7 @@ static size_t read_options(Parser *parser, Words words) {
         parser->values[found - 1] = value ? text_copy(parser->arena, text_of(value)).bytes : "";
         if (found - 1 == OPTION_PARAM) ARRAY_PUSH(parser->arena, &parser->parameters, parser->values[OPTION_PARAM]);
         if (found - 1 == OPTION_LINK) ARRAY_PUSH(parser->arena, &parser->libraries, parser->values[OPTION_LINK]);
+        if (found - 1 == OPTION_TARGET) ARRAY_PUSH(parser->arena, &parser->targets, parser->values[OPTION_TARGET]);
         free(value);
     }
     size_t read = words.count;
@@ -172,9 +174,7 @@ static uint64_t read_number(Parser *parser, Option option) {
     return number;
 }
 
-static const Platform *read_platform(Parser *parser) {
-    const char *name = parser->values[OPTION_TARGET];
-    if (!name) return platform_host();
+static const Platform *read_platform(Parser *parser, const char *name) {
     const Platform *platform = platform_named(text_of(name));
     if (platform) return platform;
     Nearest nearest = {.wanted = text_of(name)};
@@ -236,14 +236,19 @@ static void read_values(Parser *parser, CommandLine *line) {
         if (!**library) reject(parser, DIAG_USAGE, usage(parser), "`--link` needs the name of a library, or a path");
     }
     line->trace_file = read_destination(parser, OPTION_TRACE);
-    line->platform = read_platform(parser);
     line->no_fold = parser->values[OPTION_NO_FOLD];
+    line->platform = platform_host();
+    FOR_EACH (name, parser->targets) {
+        line->platform = read_platform(parser, *name);
+        ARRAY_PUSH(parser->arena, &line->platforms, line->platform);
+    }
     line->stats = parser->values[OPTION_STATS];
     line->always_uses_lld = parser->values[OPTION_LLD];
     line->no_daemon = parser->values[OPTION_NO_DAEMON];
     line->json = parser->values[OPTION_JSON];
     line->dot = parser->values[OPTION_DOT];
     line->lists_tests = parser->values[OPTION_LIST];
+    line->linker_script = parser->values[OPTION_LINKER_SCRIPT];
     line->test_pattern = parser->values[OPTION_RUN];
     line->version = parser->values[OPTION_VERSION];
 }
@@ -266,12 +271,15 @@ static void read_operands(Parser *parser, CommandLine *line) {
     const char **operands = parser->operands.items;
     size_t count = parser->operands.count;
     bool compiles = command_info(line->command)->traits & TRAIT_COMPILES;
-    bool takes_two = line->command == COMMAND_EVAL || line->command == COMMAND_WHY || line->command == COMMAND_INIT;
+    bool takes_two = line->command == COMMAND_EVAL || line->command == COMMAND_LAYOUT || line->command == COMMAND_WHY ||
+                     line->command == COMMAND_INIT;
     size_t most = takes_two ? 2 : compiles || line->command == COMMAND_HELP;
     if (count > most && line->command != COMMAND_CHECK) {
         reject(parser, DIAG_USAGE, usage(parser), "unexpected argument `%s`", operands[most]);
     } else if (line->command == COMMAND_EVAL && !count) {
         reject(parser, DIAG_USAGE, usage(parser), "`secc eval` needs an input and an expression");
+    } else if (line->command == COMMAND_LAYOUT && !count) {
+        reject(parser, DIAG_USAGE, usage(parser), "`secc layout` needs an input and a type");
     } else if (line->command == COMMAND_WHY && count < most) {
         if (line->dot) reject(parser, DIAG_USAGE, usage(parser), "`--dot` draws a value, and needs its name");
         line->inputs = (Words){operands, count};

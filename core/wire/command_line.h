@@ -14,16 +14,18 @@ typedef struct {
     bool watches;           // `watch` stands before the command
     const char *input;      // the first of `inputs`
     Words inputs;           // for `init`, its operands
-    const char *expression; // of `eval`, or the name that `why` is asked about
+    const char *expression; // of `eval`, the type of `layout`, or the name that `why` is asked about
     Words program_arguments;
     const char *output;
     Words libraries; // of `--link`, in order
+    const char *linker_script;
     const char *test_pattern;
     bool lists_tests;
 
     // What is not given here is for the manifest to say, or else has its default.
     bool given[OPTION_COUNT];
-    const Platform *platform; // the host, if not given
+    const Platform *platform;          // the host, if not given
+    Array(const Platform *) platforms; // every one given, of which that is the last; only `layout` uses them all
     const char *profile;
     const char *variant;
     const char *os;

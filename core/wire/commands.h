@@ -29,7 +29,8 @@ enum {
     TRAIT_DRAWS = 1 << 12,
     TRAIT_PLANS = 1 << 20,
     TRAIT_CREATES = 1 << 21,
-    TRAIT_TENDS = 1 << 22,  // it is a job for a workspace, though it compiles nothing
+    TRAIT_TENDS = 1 << 22, // it is a job for a workspace, though it compiles nothing
+    TRAIT_MAKES = 1 << 25,
     TRAIT_MISSING = 1 << 3, // part of Sec's tools, but not implemented
 };
 

@@ -2,9 +2,11 @@
 
 #include "daemon/job/analysis.h"
 #include "daemon/job/explanation.h"
+#include "daemon/job/layouts.h"
 #include "daemon/job/libraries.h"
 #include "daemon/job/output.h"
 #include "daemon/job/plans.h"
+#include "daemon/job/products.h"
 #include "daemon/job/recomputed.h"
 #include "daemon/job/tests.h"
 #include "daemon/job/trace.h"
@@ -23,6 +25,7 @@ static Goal goal_of(const CommandLine *line) {
     if (command == COMMAND_CHECK) return GOAL_CHECK;
     if (command == COMMAND_ANALYSE) return GOAL_ANALYSE;
     if (command == COMMAND_WHY) return GOAL_EXPLAIN;
+    if (command == COMMAND_LAYOUT) return GOAL_LAYOUT;
     if (command == COMMAND_EVAL) return GOAL_EVALUATE;
     return command == COMMAND_EMIT_IR ? GOAL_EMIT_IR : GOAL_PROGRAM;
 }
@@ -132,9 +135,10 @@ static bool record_lowering(Job *job, const LowerResult *result) {
     return result->status == LOWER_OK;
 }
 
-static void run_back_end(Job *job, Db *db, const CodeProgram *program, Text arguments, const Sources *sources,
+static void run_back_end(Job *job, Db *db, const CompilerAnswer *answer, Text arguments, const Sources *sources,
                          Backend *backend) {
     Command command = job->line.command;
+    const CodeProgram *program = &answer->program;
     LowerOptions options = {
         .platform = job->plan->request.platform,
         .kind = job->plan->request.kind,
@@ -156,8 +160,13 @@ static void run_back_end(Job *job, Db *db, const CodeProgram *program, Text argu
     }
     const char *output = output_choose(job, sources);
     if (!output || !libraries_resolve(job, output, &options.inputs)) return;
-    unsigned mode = runs ? S_IRWXU : ACCESSPERMS & ~job->request.umask;
+    if (!products_find_script(job, output, &options.linker_script)) return;
+    const char *header = options.kind == TARGET_LIBRARY ? products_header_path(job, output) : "";
+    if (!header) return;
+    bool is_executable = options.linker_script || (options.kind != TARGET_LIBRARY && options.kind != TARGET_FIRMWARE);
+    unsigned mode = runs ? S_IRWXU : (is_executable ? ACCESSPERMS : DEFFILEMODE) & ~job->request.umask;
     LowerResult result = lower_build(backend, program, &options, output, mode, &job->arena);
+    if (result.status == LOWER_OK && *header) products_write_header(job, header, answer->text);
     if (record_lowering(job, &result) && runs) {
         frame_append(&job->reply, FRAME_PLATFORM, job->plan->platform_name);
         frame_append(&job->reply, FRAME_PROGRAM, text_of(output));
@@ -182,16 +191,17 @@ static bool compile_plan(Job *job, Db *db, Sources *sources, Backend *backend) {
         case GOAL_CHECK:
         case GOAL_EXPLAIN: break;
         case GOAL_ANALYSE: analysis_print(job, &answer.analysis); break;
+        case GOAL_LAYOUT: ARRAY_PUSH(&job->arena, &job->layouts, answer.layout); break;
         case GOAL_EMIT_IR: frame_append(&job->reply, FRAME_RESULT, answer.text); break;
         case GOAL_EVALUATE:
             frame_append(&job->reply, FRAME_RESULT, answer.text);
             if (!text_ends_with(answer.text, TEXT("\n"))) frame_append(&job->reply, FRAME_RESULT, TEXT("\n"));
             break;
-        case GOAL_PROGRAM: run_back_end(job, db, &answer.program, TEXT(""), sources, backend); break;
+        case GOAL_PROGRAM: run_back_end(job, db, &answer, TEXT(""), sources, backend); break;
         case GOAL_LIST_TESTS: tests_list(job, &answer); break;
         case GOAL_TESTS: {
             Text arguments = tests_arguments(job, &answer);
-            if (arguments.size) run_back_end(job, db, &answer.program, arguments, sources, backend);
+            if (arguments.size) run_back_end(job, db, &answer, arguments, sources, backend);
             break;
         }
         }
@@ -210,7 +220,23 @@ static bool compile_plans(Job *job, const ProjectPlans *plans, Db *db, Sources *
         if (!is_sound || job->cancelled || (has_failed && job->line.fail_fast)) break;
     }
     plans_merge_reports(job, &reports);
+    if (job->layouts.count && job->layouts.count == plans->plans.count) layouts_reply(job);
     return is_sound;
+}
+
+// `secc layout` has a plan for each `--target`.
+static ProjectPlans plans_for_each_platform(Job *job, Db *db, PlanChoice choice) {
+    Array(ProjectPlan) all = {0};
+    ProjectPlans plans = {0};
+    FOR_EACH (platform, job->line.platforms) {
+        choice.platform = *platform;
+        plans = project_plans(db, &choice, &job->arena);
+        if (!plans.plans.count) return plans;
+        FOR_EACH (plan, plans.plans) ARRAY_PUSH(&job->arena, &all, *plan);
+    }
+    plans.plans.items = all.items;
+    plans.plans.count = all.count;
+    return plans;
 }
 
 // Sweeps, and leaves the sources open.
@@ -221,7 +247,8 @@ static ProjectPlans make_plans(Job *job, Db *db, Sources *sources) {
     job->counters.nanoseconds[PHASE_SWEEP] += swept - started;
     trace_phase(job, "finding changes", started, swept - started);
     PlanChoice choice = plans_choice(job);
-    ProjectPlans plans = project_plans(db, &choice, &job->arena);
+    bool compares = job->line.command == COMMAND_LAYOUT && job->line.platforms.count;
+    ProjectPlans plans = compares ? plans_for_each_platform(job, db, choice) : project_plans(db, &choice, &job->arena);
     take_answer(job, &plans.answer, swept);
     if (plans.plans.count && !plans_suit_command(job, &plans)) plans.plans.count = 0;
     return plans;

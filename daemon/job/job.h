@@ -38,6 +38,7 @@ typedef struct Job {
     uint64_t plans_used[2];  // in this workspace, by whether they are unchecked: a bit for each platform's index
     Diagnostics earlier;     // of the groups before it, with paths from the caller's directory
     const Store *store;      // the caller's disk cache; NULL if it has none
+    Array(LayoutDescription) layouts;
 
     Diagnostics diagnostics;
     Counters counters;

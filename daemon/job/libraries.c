@@ -15,7 +15,7 @@ static bool is_path(const char *word) {
     return strchr(word, '/') || text_ends_with(text, TEXT(".o")) || text_ends_with(text, TEXT(".a")) || is_shared(word);
 }
 
-static bool check_file(Job *job, const char *word, const char *path, const char *output) {
+bool libraries_check_file(Job *job, const char *word, const char *path, const char *output) {
     struct stat file;
     struct stat existing;
     if (stat(path, &file) != 0 || access(path, R_OK) != 0) {
@@ -36,7 +36,7 @@ static bool resolve(Job *job, const char *word, const char *directory, const cha
     LinkInput input = {LINK_LIBRARY_NAME, word};
     if (is_path(word)) {
         input = (LinkInput){is_shared(word) ? LINK_SHARED_FILE : LINK_FILE, path_join(&job->arena, directory, word)};
-        if (!check_file(job, word, input.name, output)) return false;
+        if (!libraries_check_file(job, word, input.name, output)) return false;
     }
     ARRAY_PUSH(&job->arena, resolved, input);
     return true;

@@ -6,3 +6,5 @@
 
 // Makes paths absolute, in the job's arena. False after reporting one that cannot be read, or that `output` names too.
 bool libraries_resolve(Job *job, const char *output, LinkInputs *inputs);
+// Reports a file, which the command line calls `word`, that the linker cannot read or that `output` would replace.
+bool libraries_check_file(Job *job, const char *word, const char *path, const char *output);

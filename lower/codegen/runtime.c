@@ -1,6 +1,8 @@
 #include "lower/codegen/runtime.h"
 
-#include "lower/symbol.h"
+#include "lower/codegen/entries.h"
+
+#include <elf.h>
 
 // In these templates, `iW` is the target's word and `iN` an integer of the width that the template is used for.
 
@@ -289,40 +291,45 @@ static const char WORD_DIVISION[] = "define internal {iN, iN} @__sec_unsigned_di
 
 typedef enum { QUOTIENT, REMAINDER, BOTH } DivisionResult;
 
-// The names by which LLVM calls for division: libgcc's on 64-bit targets, and the ARM run-time ABI's.
+typedef enum { NAMES_WIDE, NAMES_NARROW, NAMES_ARM } DivisionNames;
+
+// The names by which LLVM calls for division: libgcc's, for machines of 64 and of 32 bits, and the ARM run-time ABI's.
 static const struct {
     const char *name;
-    unsigned word_size;
+    DivisionNames names;
     unsigned bits;
     bool is_signed;
     DivisionResult result;
 } DIVISIONS[] = {
-    {"__udivti3", 8, 128, false, QUOTIENT},    {"__umodti3", 8, 128, false, REMAINDER},
-    {"__divti3", 8, 128, true, QUOTIENT},      {"__modti3", 8, 128, true, REMAINDER},
-    {"__aeabi_uldivmod", 4, 64, false, BOTH},  {"__aeabi_ldivmod", 4, 64, true, BOTH},
-    {"__aeabi_uidivmod", 4, 32, false, BOTH},  {"__aeabi_idivmod", 4, 32, true, BOTH},
-    {"__aeabi_uidiv", 4, 32, false, QUOTIENT}, {"__aeabi_idiv", 4, 32, true, QUOTIENT},
+    {"__udivti3", NAMES_WIDE, 128, false, QUOTIENT},   {"__umodti3", NAMES_WIDE, 128, false, REMAINDER},
+    {"__divti3", NAMES_WIDE, 128, true, QUOTIENT},     {"__modti3", NAMES_WIDE, 128, true, REMAINDER},
+    {"__udivdi3", NAMES_NARROW, 64, false, QUOTIENT},  {"__umoddi3", NAMES_NARROW, 64, false, REMAINDER},
+    {"__divdi3", NAMES_NARROW, 64, true, QUOTIENT},    {"__moddi3", NAMES_NARROW, 64, true, REMAINDER},
+    {"__aeabi_uldivmod", NAMES_ARM, 64, false, BOTH},  {"__aeabi_ldivmod", NAMES_ARM, 64, true, BOTH},
+    {"__aeabi_uidivmod", NAMES_ARM, 32, false, BOTH},  {"__aeabi_idivmod", NAMES_ARM, 32, true, BOTH},
+    {"__aeabi_uidiv", NAMES_ARM, 32, false, QUOTIENT}, {"__aeabi_idiv", NAMES_ARM, 32, true, QUOTIENT},
 };
 
-static void append_template(TextBuffer *source, const Target *target, const char *template, unsigned bits) {
+static void append_template(TextBuffer *source, unsigned word_bits, const char *template, unsigned bits) {
     for (const char *next = template; *next;) {
         size_t plain = strcspn(next, "WN");
         text_append(source, (Text){next, plain});
         next += plain;
-        if (*next) text_appendf(source, "%u", *next++ == 'W' ? 8U * target->word_size : bits);
+        if (*next) text_appendf(source, "%u", *next++ == 'W' ? word_bits : bits);
     }
 }
 
 static void append_divisions(TextBuffer *source, const Target *target) {
-    unsigned word_bits = 8U * target->word_size;
-    append_template(source, target, LONG_DIVISION, 2 * word_bits);
-    append_template(source, target, DOUBLE_WORD_DIVISION, 2 * word_bits);
-    if (target->word_size == 4) {
-        append_template(source, target, LONG_DIVISION, word_bits);
-        append_template(source, target, WORD_DIVISION, word_bits);
+    unsigned word_bits = target->system == SYSTEM_WASI ? 64 : 8U * target->word_size;
+    DivisionNames names = word_bits == 64 ? NAMES_WIDE : target->elf_machine == EM_ARM ? NAMES_ARM : NAMES_NARROW;
+    append_template(source, word_bits, LONG_DIVISION, 2 * word_bits);
+    append_template(source, word_bits, DOUBLE_WORD_DIVISION, 2 * word_bits);
+    if (names == NAMES_ARM) {
+        append_template(source, word_bits, LONG_DIVISION, word_bits);
+        append_template(source, word_bits, WORD_DIVISION, word_bits);
     }
     for (size_t i = 0; i < sizeof DIVISIONS / sizeof *DIVISIONS; i++) {
-        if (DIVISIONS[i].word_size != target->word_size) continue;
+        if (DIVISIONS[i].names != names) continue;
         bool both = DIVISIONS[i].result == BOTH;
         const char *type = both ? "{iN, iN}" : "iN";
         Text template = text_format(source->arena,
@@ -333,52 +340,25 @@ static void append_divisions(TextBuffer *source, const Target *target) {
                                     "}\n",
                                     type, DIVISIONS[i].name, DIVISIONS[i].is_signed ? "signed" : "unsigned",
                                     DIVISIONS[i].result == REMAINDER, type, both ? "both" : "part");
-        append_template(source, target, template.bytes, DIVISIONS[i].bits);
+        append_template(source, word_bits, template.bytes, DIVISIONS[i].bits);
     }
 }
 
-// The kernel put the count of arguments in the word before them.
-static void append_main(TextBuffer *source, Text start) {
-    text_appendf(source,
-                 "define i32 @main(i32 %%count, ptr %%arguments) #0 {\n"
-                 "  %%stack = getelementptr ptr, ptr %%arguments, i32 -1\n"
-                 "  call void @\"%.*s\"(ptr %%stack)\n"
-                 "  unreachable\n"
-                 "}\n",
-                 TEXT_ARG(start));
-}
-
-// All that the C library and the compiler's support library would give.
-static void append_freestanding(TextBuffer *source, const Target *target, Text start) {
-    text_appendf(source,
-                 "define void @_start() naked nounwind {\n"
-                 "  call void asm sideeffect \"%s\", \"\"()\n"
-                 "  unreachable\n"
-                 "}\n"
-                 "define void @__sec_start(ptr %%stack) #0 {\n"
-                 "  tail call void @\"%.*s\"(ptr %%stack)\n"
-                 "  ret void\n"
-                 "}\n",
-                 target->start, TEXT_ARG(start));
-    append_template(source, target, MEMORY, 0);
-    append_template(source, target, FLOAT_REMAINDER, 0);
-    append_divisions(source, target);
-}
-
-Text runtime_source(const Target *target, Text data_layout, Text start, bool has_c_library, Arena *arena) {
+Text runtime_source(const RuntimeSource *runtime, Text data_layout, Arena *arena) {
+    const Target *target = runtime->target;
+    unsigned word_bits = 8U * target->word_size;
     TextBuffer source = {.arena = arena};
-    Text spelling = symbol_spelling(arena, start);
     text_appendf(&source,
                  "target datalayout = \"%.*s\"\n"
                  "target triple = \"%s\"\n"
-                 "attributes #0 = { nounwind \"no-builtins\" }\n"
-                 "declare dso_local void @\"%.*s\"(ptr)\n",
-                 TEXT_ARG(data_layout), target->triple, TEXT_ARG(spelling));
-    if (has_c_library) {
-        append_main(&source, spelling);
-    } else {
-        append_freestanding(&source, target, spelling);
-    }
-    append_template(&source, target, CONVERSIONS, 0);
+                 "attributes #0 = { nounwind \"no-builtins\" }\n",
+                 TEXT_ARG(data_layout), target->triple);
+    entries_append(&source, runtime);
+    append_template(&source, word_bits, CONVERSIONS, 0);
+    if (runtime->entry == ENTRY_C_LIBRARY) return text_finish(&source);
+    // A library for Linux has the faster memory functions of the program that it ends up in.
+    if (!target->is_position_independent) append_template(&source, word_bits, MEMORY, 0);
+    append_template(&source, word_bits, FLOAT_REMAINDER, 0);
+    append_divisions(&source, target);
     return text_finish(&source);
 }

@@ -1,6 +1,5 @@
 #include "lower/codegen/toolchain.h"
 
-#include "lower/codegen/runtime.h"
 #include "lower/mlir/dialect.h"
 #include "lower/mlir/foreign.h"
 
@@ -131,7 +130,7 @@ static LLVMTargetMachineRef target_machine(Toolchain *toolchain, const Target *t
     LLVMTargetMachineOptionsSetFeatures(options, target->features);
     LLVMTargetMachineOptionsSetABI(options, target->abi);
     LLVMTargetMachineOptionsSetCodeGenOptLevel(options, optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone);
-    LLVMTargetMachineOptionsSetRelocMode(options, LLVMRelocStatic);
+    LLVMTargetMachineOptionsSetRelocMode(options, target->is_position_independent ? LLVMRelocPIC : LLVMRelocStatic);
     *machine = LLVMCreateTargetMachineWithOptions(generator, target->triple, options);
     LLVMDisposeTargetMachineOptions(options);
     return *machine;
@@ -220,7 +219,7 @@ static void emit_object(Toolchain *toolchain, const Target *target, bool optimiz
 
 static InputObject generate_code(Toolchain *toolchain, const Target *target, bool optimized) {
     Work *work = &toolchain->work;
-    assign_sections(work->translated);
+    if (target->system != SYSTEM_WASI) assign_sections(work->translated);
     emit_object(toolchain, target, optimized);
     return reader_open(target, (Text){LLVMGetBufferStart(work->object), LLVMGetBufferSize(work->object)},
                        &toolchain->arena);
@@ -280,9 +279,10 @@ InputObject toolchain_compile(Toolchain *toolchain, const ModuleSource *source) 
     return generate_code(toolchain, source->target, source->optimize);
 }
 
-InputObject toolchain_compile_runtime(Toolchain *toolchain, const Target *target, Text start, bool has_c_library) {
+InputObject toolchain_compile_runtime(Toolchain *toolchain, const RuntimeSource *runtime) {
+    const Target *target = runtime->target;
     Text layout = data_layout(toolchain, target_machine(toolchain, target, true));
-    Text source = runtime_source(target, layout, start, has_c_library, &toolchain->arena);
+    Text source = runtime_source(runtime, layout, &toolchain->arena);
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(source.bytes, source.size, "runtime", true);
     char *message = NULL;
     bool failed = LLVMParseIRInContext2(llvm_context(toolchain), buffer, &toolchain->work.translated, &message);

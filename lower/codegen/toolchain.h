@@ -1,6 +1,7 @@
 // MLIR and LLVM for one thread at a time: contexts and target machines, and the steps from functions to object code.
 #pragma once
 
+#include "lower/codegen/runtime.h"
 #include "lower/lower.h"
 #include "lower/mlir/module.h"
 #include "lower/object/reader.h"
@@ -20,5 +21,5 @@ LowerResult toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *conte
 
 // Without optimisation, function N of the result is member N.
 InputObject toolchain_compile(Toolchain *toolchain, const ModuleSource *source);
-InputObject toolchain_compile_runtime(Toolchain *toolchain, const Target *target, Text start, bool has_c_library);
+InputObject toolchain_compile_runtime(Toolchain *toolchain, const RuntimeSource *runtime);
 Text toolchain_print(Toolchain *toolchain, const ModuleSource *source, EmitStage stage);

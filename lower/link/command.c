@@ -1,6 +1,7 @@
 #include "lower/link/command.h"
 
-#include "core/model/foreign.h"
+#include "lower/link/product.h"
+#include "lower/symbol.h"
 
 typedef struct {
     const Link *link;
@@ -31,7 +32,43 @@ static void add_inputs(Command *command) {
         if (input->kind != LINK_SHARED_FILE) continue;
         tell_linker(command, "--rpath=", (Text){input->name, (size_t)(strrchr(input->name, '/') - input->name) + 1});
     }
-    add(command, "-lm");
+    if (command->has_driver) add(command, "-lm");
+}
+
+// The start-up code copies and clears the sections of these names.
+static void add_image_options(Command *command) {
+    const char *script = command->link->options->linker_script;
+    tell_linker(command, "--library-path=", (Text){script, (size_t)(strrchr(script, '/') - script) + 1});
+    tell_linker(command, "--script=", text_of(script));
+    static const char *const BOUNDS[] = {"data_start=ADDR(.data)", "data_load=LOADADDR(.data)",
+                                         "data_size=SIZEOF(.data)", "bss_start=ADDR(.bss)", "bss_size=SIZEOF(.bss)"};
+    for (size_t i = 0; i < COUNT_OF(BOUNDS); i++) tell_linker(command, "--defsym=__sec_", text_of(BOUNDS[i]));
+}
+
+static void add_elf_options(Command *command) {
+    const Link *link = command->link;
+    bool collects = link->options->optimize || link->product != PRODUCT_EXECUTABLE;
+    tell_linker(command, collects ? "--gc-sections" : "--no-gc-sections", TEXT(""));
+    tell_linker(command, "--discard-locals", TEXT(""));
+    if (link->product == PRODUCT_IMAGE) add_image_options(command);
+    // Sections stay apart, for the last link to drop those that it does not use.
+    if (product_is_relocatable(link->product)) add(command, "--unique");
+    FOR_EACH (function, link->program->public_functions)
+        tell_linker(command, "--undefined=", symbol_spelling(link->arena, function->name));
+    Spellings symbols = product_public_symbols(link);
+    FOR_EACH (symbol, symbols) {
+        tell_linker(command, "--undefined=", *symbol);
+        if (link->product == PRODUCT_EXECUTABLE) tell_linker(command, "--export-dynamic-symbol=", *symbol);
+    }
+}
+
+// The stack lies below the data, so that running out of it traps.
+static void add_wasm_options(Command *command) {
+    if (product_is_relocatable(command->link->product)) return;
+    add(command, "--stack-first");
+    add(command, "-zstack-size=8388608");
+    Spellings symbols = product_public_symbols(command->link);
+    FOR_EACH (symbol, symbols) tell_linker(command, "--export=", *symbol);
 }
 
 char *const *link_command(const Link *link) {
@@ -43,22 +80,17 @@ char *const *link_command(const Link *link) {
         add(&command, is_static(link) ? "-static" : "-no-pie");
     } else {
         add(&command, SECD_LLD);
-        add(&command, "--static");
+        add(&command, "-flavor");
+        add(&command, link->target->system == SYSTEM_WASI ? "wasm" : "gnu");
+        add(&command, product_is_relocatable(link->product) ? "--relocatable" : "-static");
     }
     add(&command, "-o");
     add(&command, "-");
-    const char *const options[] = {"--threads=1",       "--discard-locals",
-                                   "--no-demangle",     link->options->optimize ? "--gc-sections" : "--no-gc-sections",
-                                   "--whole-archive",   "/proc/self/fd/0",
+    const char *const options[] = {"--threads=1", "--no-demangle", "--whole-archive", "/proc/self/fd/0",
                                    "--no-whole-archive"};
     for (size_t i = 0; i < COUNT_OF(options); i++) tell_linker(&command, options[i], TEXT(""));
-    FOR_EACH (export, link->program->exports) {
-        size_t prefix = strlen(C_SYMBOL_PREFIX);
-        Text spelling = {export->name.bytes + prefix, export->name.size - prefix};
-        tell_linker(&command, "--undefined=", spelling);
-        tell_linker(&command, "--export-dynamic-symbol=", spelling);
-    }
-    if (command.has_driver) add_inputs(&command);
+    (link->target->system == SYSTEM_WASI ? add_wasm_options : add_elf_options)(&command);
+    if (link->product != PRODUCT_ARCHIVE) add_inputs(&command);
     add(&command, NULL);
     return (char *const *)command.words.items;
 }
@@ -92,7 +124,15 @@ static LowerResult missing_c_library(const Link *link) {
 
 LowerResult link_explain_failure(const Link *link, Text messages) {
     Arena *arena = link->arena;
-    if (strstr(messages.bytes, " out of range")) {
+    if (link->product == PRODUCT_IMAGE && strstr(messages.bytes, "undefined symbol: __stack_top")) {
+        return failure(LOWER_TOOL_FAILED, TEXT("the linker script does not define `__stack_top`"),
+                       "the stack starts there: write `__stack_top = ORIGIN(RAM) + LENGTH(RAM);`");
+    }
+    if (link->product == PRODUCT_IMAGE && strstr(messages.bytes, "undefined section")) {
+        return failure(LOWER_TOOL_FAILED, TEXT("the linker script does not place both `.data` and `.bss`"),
+                       "the start-up code fills the output sections of those names");
+    }
+    if (link->product != PRODUCT_IMAGE && strstr(messages.bytes, " out of range")) {
         return failure(LOWER_UNSUPPORTED,
                        TEXT("programs with more than 2 GiB of code and static data cannot be linked yet"), "");
     }

@@ -68,6 +68,8 @@ static void append_offset(Dwarf *dwarf, OutputSection *section, OutputSection *i
 
 static void append_address(Dwarf *dwarf, OutputSection *section, const OutputSymbol *symbol, uint64_t addend) {
     if (symbol->section) {
+        // The address of its instructions, without the bit that a Thumb function's own symbol has.
+        if (dwarf->elf->target->is_thumb) symbol = elf_label(dwarf->elf, symbol->section, symbol->value);
         elf_append_address(dwarf->elf, section, dwarf->elf->target->word_size, symbol, addend);
     } else {
         encode_word(&section->contents, symbol->value + addend);

@@ -84,17 +84,18 @@ static uint64_t add_string(OutputSection *strings, Text text) {
 static void encode_symbol(OutputSection *table, OutputSection *strings, OutputSymbol *symbol) {
     Encoder *entries = &table->contents;
     bool wide = entries->target->word_size == 8;
+    uint64_t value = symbol->value | (symbol->type == STT_FUNC && entries->target->is_thumb);
     symbol->index = (uint32_t)(elf_section_size(table) / table->entry_size);
     encode_fixed(entries, add_string(strings, symbol->name), 4);
     if (!wide) {
-        encode_word(entries, symbol->value);
+        encode_word(entries, value);
         encode_word(entries, symbol->size);
     }
     encode_fixed(entries, ELF64_ST_INFO(symbol->is_global ? STB_GLOBAL : STB_LOCAL, symbol->type), 1);
     encode_fixed(entries, STV_DEFAULT, 1);
     encode_fixed(entries, symbol->section ? symbol->section->index : SHN_UNDEF, 2);
     if (wide) {
-        encode_word(entries, symbol->value);
+        encode_word(entries, value);
         encode_word(entries, symbol->size);
     }
 }

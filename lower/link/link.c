@@ -4,6 +4,7 @@
 #include "lower/link/image/shelf.h"
 #include "lower/link/lld.h"
 #include "lower/link/output.h"
+#include "lower/link/product.h"
 #include "lower/link/relocatable.h"
 
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 void link_begin(Link *link) {
-    if (!image_suits(link)) return;
+    if (link->product != PRODUCT_EXECUTABLE || !image_suits(link)) return;
     link->image = link->options->spare_directory ? shelf_take(link->shelf, link->output) : image_create();
 }
 
@@ -40,7 +41,9 @@ static void prepare_units(Link *link) {
     FOR_EACH (unit, link->units) {
         if (unit->prepared) continue;
         ArenaMark mark = arena_mark(&scratch);
-        unit->prepared = cache_insert(link->cache, unit->key, relocatable_write(link, unit, &scratch));
+        Text object = link->target->system == SYSTEM_WASI ? cache_entry_bytes(unit->code.items->packed)
+                                                          : relocatable_write(link, unit, &scratch);
+        unit->prepared = cache_insert(link->cache, unit->key, object);
         arena_rewind(&scratch, mark);
     }
     arena_free(&scratch);
@@ -64,12 +67,17 @@ static bool is_current(const Link *link, const struct stat *file) {
     return found;
 }
 
+// Only the linker knows which files a library or a script leads to, so with one the output is never current.
+static bool reads_other_files(const Link *link) {
+    return link->options->inputs.count || link->options->linker_script;
+}
+
 static LowerResult replace_output(const Link *link, const char *temporary) {
     if (chmod(temporary, link->mode) != 0 || rename(temporary, link->output) != 0) {
         return output_cannot_write(link, strerror(errno));
     }
     struct stat file;
-    if (!link->options->inputs.count && stat(link->output, &file) == 0) {
+    if (!reads_other_files(link) && stat(link->output, &file) == 0) {
         cache_release(link->cache, cache_insert(link->cache, output_key(link, &file), (Text){0}));
     }
     return (LowerResult){.status = LOWER_OK};
@@ -79,14 +87,14 @@ static LowerResult link_with_lld(Link *link) {
     struct stat file;
     if (stat(link->output, &file) == 0) {
         if (!S_ISREG(file.st_mode)) return output_cannot_write(link, "it exists and is not a regular file");
-        // Only the linker knows which files a library leads to, so with one the output is never taken to be current.
-        if (!link->options->inputs.count && is_current(link, &file)) return (LowerResult){.status = LOWER_OK};
+        if (!reads_other_files(link) && is_current(link, &file)) return (LowerResult){.status = LOWER_OK};
     }
     const char *temporary = output_temporary_path(link);
     if (!temporary) return output_cannot_write(link, strerror(errno));
 
     prepare_units(link);
     LowerResult result = lld_link(link, temporary);
+    if (result.status == LOWER_OK && product_is_relocatable(link->product)) result = product_finish(link, temporary);
     if (result.status == LOWER_OK) result = replace_output(link, temporary);
     if (result.status != LOWER_OK) unlink(temporary);
     return result;

@@ -34,11 +34,19 @@ typedef struct {
     Map atom_numbers; // by version, plus one
 } LinkUnit;
 
+typedef enum {
+    PRODUCT_EXECUTABLE,
+    PRODUCT_IMAGE, // firmware, with its start-up code
+    PRODUCT_OBJECT,
+    PRODUCT_ARCHIVE,
+} Product;
+
 // Whoever makes a Link owns its units and releases their entries.
 typedef struct {
     const Target *target;
     const LowerOptions *options;
     const CodeProgram *program;
+    Product product;
     bool uses_c_library;
     Cache *cache;
     Arena *arena;

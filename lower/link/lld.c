@@ -1,5 +1,6 @@
 #include "lower/link/lld.h"
 
+#include "lower/link/archive.h"
 #include "lower/link/command.h"
 #include "lower/link/output.h"
 
@@ -16,9 +17,9 @@
 
 enum { CANCELLATION_POLL_MILLISECONDS = 10 };
 
-static LowerResult system_failure(const Link *link, int error) {
+static LowerResult system_failure(const Link *link, char *const *command, int error) {
     return (LowerResult){.status = LOWER_TOOL_FAILED,
-                         .text = text_format(link->arena, "cannot run %s: %s", link_command(link)[0], strerror(error))};
+                         .text = text_format(link->arena, "cannot run %s: %s", command[0], strerror(error))};
 }
 
 static bool write_all(int descriptor, Text bytes) {
@@ -30,28 +31,16 @@ static bool write_all(int descriptor, Text bytes) {
     return true;
 }
 
-// One archive in memory carries any number of units on one descriptor, and leaves nothing to clean up.
-static bool write_archive(const Link *link, int archive) {
-    if (!write_all(archive, TEXT(ARMAG))) return false;
-    FOR_EACH (unit, link->units) {
-        Text object = cache_entry_bytes(unit->prepared); // of an even size, as a member must be
-        char header[2 * sizeof(struct ar_hdr)];
-        snprintf(header, sizeof header, "%-16s%-12d%-6d%-6d%-8d%-10zu%s", "unit.o/", 0, 0, 0, 0, object.size, ARFMAG);
-        if (!write_all(archive, (Text){header, sizeof(struct ar_hdr)}) || !write_all(archive, object)) return false;
-    }
-    return true;
-}
-
 // Only the child ever opens the executable for writing. A descriptor of ours could be copied into another thread's
 // child for a moment, and make running the program fail with ETXTBSY.
-static int spawn(const Link *link, const char *path, int archive, int messages, pid_t *child) {
-    char *const *arguments = link_command(link);
+static int spawn(char *const *arguments, const char *path, int input, int messages, pid_t *child) {
     char *environment[] = {NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, archive, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path, O_WRONLY | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path ? path : "/dev/null",
+                                     path ? O_WRONLY | O_CREAT | O_EXCL : O_WRONLY, S_IRUSR | S_IWUSR);
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     posix_spawnattr_t attributes; // a group of its own, so that cancelling a driver ends its linker too
     posix_spawnattr_init(&attributes);
@@ -75,34 +64,41 @@ static bool read_messages(const Link *link, int descriptor, TextBuffer *messages
     return false;
 }
 
-static LowerResult await_linker(const Link *link, pid_t child, int descriptor) {
+static LowerResult await_tool(const Link *link, char *const *command, pid_t child, int descriptor) {
     TextBuffer messages = {.arena = link->arena};
     bool finished = read_messages(link, descriptor, &messages);
     if (!finished) kill(-child, SIGKILL);
     int status = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) return system_failure(link, errno);
+    if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) return system_failure(link, command, errno);
     if (!finished) return (LowerResult){.status = LOWER_CANCELLED};
     if (WIFSIGNALED(status)) return link_explain_failure(link, text_of(strsignal(WTERMSIG(status))));
     return status ? link_explain_failure(link, text_finish(&messages)) : (LowerResult){.status = LOWER_OK};
 }
 
-static LowerResult run_linker(const Link *link, const char *path, int archive) {
+static LowerResult run_on_descriptor(const Link *link, char *const *command, int input, const char *path) {
     int messages[2];
-    if (!write_archive(link, archive) || pipe2(messages, O_CLOEXEC) != 0) return system_failure(link, errno);
+    if (pipe2(messages, O_CLOEXEC) != 0) return system_failure(link, command, errno);
     pid_t child = 0;
-    output_begin_spawning();
-    int error = spawn(link, path, archive, messages[1], &child);
-    output_end_spawning();
+    int error = spawn(command, path, input, messages[1], &child);
     close(messages[1]);
-    LowerResult result = error ? system_failure(link, error) : await_linker(link, child, messages[0]);
+    LowerResult result = error ? system_failure(link, command, error) : await_tool(link, command, child, messages[0]);
     close(messages[0]);
     return result;
 }
 
-LowerResult lld_link(const Link *link, const char *path) {
-    int archive = memfd_create("secd-objects", MFD_CLOEXEC);
-    if (archive < 0) return system_failure(link, errno);
-    LowerResult result = run_linker(link, path, archive);
-    close(archive);
+LowerResult lld_run_tool(const Link *link, char *const *command, Text input, const char *path) {
+    int file = memfd_create("secd-input", MFD_CLOEXEC);
+    if (file < 0) return system_failure(link, command, errno);
+    LowerResult result =
+        write_all(file, input) ? run_on_descriptor(link, command, file, path) : system_failure(link, command, errno);
+    close(file);
     return result;
+}
+
+// One archive in memory carries any number of units on one descriptor, and leaves nothing to clean up.
+LowerResult lld_link(const Link *link, const char *path) {
+    TextBuffer archive = {.arena = link->arena};
+    text_append(&archive, TEXT(ARMAG));
+    FOR_EACH (unit, link->units) archive_append_member(&archive, "unit.o/", cache_entry_bytes(unit->prepared));
+    return lld_run_tool(link, link_command(link), text_finish(&archive), path);
 }

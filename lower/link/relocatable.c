@@ -15,6 +15,7 @@ static OutputSection *section_for(Relocatable *file, SectionKind kind) {
     } KINDS[SECTION_KIND_COUNT] = {
         [SECTION_CODE] = {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
         [SECTION_CONSTANT] = {".rodata", SHT_PROGBITS, SHF_ALLOC},
+        [SECTION_ADDRESSES] = {".data.rel.ro", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
         [SECTION_MUTABLE] = {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
         [SECTION_ZERO] = {".bss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE},
     };
@@ -22,6 +23,11 @@ static OutputSection *section_for(Relocatable *file, SectionKind kind) {
         file->current[kind] = elf_add_section(&file->elf, KINDS[kind].name, KINDS[kind].type, KINDS[kind].flags);
     }
     return file->current[kind];
+}
+
+// In position-independent code, the loader writes the addresses that a constant holds.
+static SectionKind constant_kind(const Relocatable *file, bool has_addresses) {
+    return has_addresses && file->elf.target->is_position_independent ? SECTION_ADDRESSES : SECTION_CONSTANT;
 }
 
 static const OutputSymbol *path_symbol(Relocatable *file, const CodeFile *source) {
@@ -44,7 +50,7 @@ static const OutputSymbol *origin_symbol(Relocatable *file, Place place) {
     unsigned word = elf->target->word_size;
     Text name = place.placed->function->name;
     const OutputSymbol *path = path_symbol(file, place.file);
-    OutputSection *section = section_for(file, SECTION_CONSTANT);
+    OutputSection *section = section_for(file, constant_kind(file, true));
     const OutputSymbol *origin = elf_label(elf, section, elf_align(section, word));
     *number = elf->symbols.count;
     elf_append_address(elf, section, word, path, 0);
@@ -57,7 +63,8 @@ static const OutputSymbol *origin_symbol(Relocatable *file, Place place) {
 }
 
 static const OutputSymbol *add_piece(Relocatable *file, const ObjectCode *code, const Piece *piece) {
-    OutputSection *section = section_for(file, piece->is_function ? SECTION_CODE : SECTION_CONSTANT);
+    OutputSection *section =
+        section_for(file, piece->is_function ? SECTION_CODE : constant_kind(file, piece->relocations.count));
     Text name = object_bytes(code, piece->name);
     OutputSymbol *symbol = piece->is_exported ? elf_global(&file->elf, name) : elf_label(&file->elf, section, 0);
     symbol->section = section;
@@ -66,6 +73,7 @@ static const OutputSymbol *add_piece(Relocatable *file, const ObjectCode *code, 
         symbol->name = name;
         symbol->type = STT_FUNC;
         symbol->size = piece->bytes.count;
+        if (file->elf.target->is_thumb) elf_label(&file->elf, section, symbol->value)->name = TEXT("$t");
     }
     encode_bytes(&section->contents, object_bytes(code, piece->bytes));
     return symbol;
@@ -112,7 +120,7 @@ void relocatable_add_code(Relocatable *file, const PlacedCode *placed) {
 void relocatable_add_data(Relocatable *file, const CodeData *data) {
     ElfWriter *elf = &file->elf;
     INVARIANT(data->bytes.count <= data->size);
-    SectionKind kind = data->is_mutable ? SECTION_MUTABLE : SECTION_CONSTANT;
+    SectionKind kind = data->is_mutable ? SECTION_MUTABLE : constant_kind(file, data->relocations.count);
     if (!data->bytes.count && !data->relocations.count) kind = SECTION_ZERO;
     OutputSection *section = section_for(file, kind);
     OutputSymbol *symbol = elf_global(elf, symbol_spelling(elf->arena, data->name));
@@ -133,7 +141,8 @@ void relocatable_add_data(Relocatable *file, const CodeData *data) {
 }
 
 Relocatable relocatable_begin(const Link *link, Arena *arena) {
-    return (Relocatable){.elf = {.target = link->target, .arena = arena}, .separate_sections = link->options->optimize};
+    return (Relocatable){.elf = {.target = link->target, .arena = arena},
+                         .separate_sections = link->options->optimize || link->product != PRODUCT_EXECUTABLE};
 }
 
 Text relocatable_write(const Link *link, const LinkUnit *unit, Arena *arena) {

@@ -4,7 +4,14 @@
 
 #include "lower/link/debug_information.h"
 
-typedef enum { SECTION_CODE, SECTION_CONSTANT, SECTION_MUTABLE, SECTION_ZERO, SECTION_KIND_COUNT } SectionKind;
+typedef enum {
+    SECTION_CODE,
+    SECTION_CONSTANT,
+    SECTION_ADDRESSES,
+    SECTION_MUTABLE,
+    SECTION_ZERO,
+    SECTION_KIND_COUNT
+} SectionKind;
 
 // Sections, symbols and relocations that are not yet a file. All of it lives in the writer's arena.
 typedef struct {

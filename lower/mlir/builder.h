@@ -101,6 +101,7 @@ void mlir_branch(Builder *builder, MlirValue condition, MlirBlock if_true, MlirB
 // Symbols are given by their spelling. One that the module does not define is declared when it is first used.
 MlirOperation mlir_function(Builder *builder, Text symbol, MlirType type, Operation details);
 MlirOperation mlir_global(Builder *builder, Text symbol, MlirType type, MlirLLVMLinkage linkage, Operation details);
+bool builder_has_symbol(const Builder *builder, Text symbol);
 MlirValue mlir_function_address(Builder *builder, Text symbol);
 MlirValue mlir_data_address(Builder *builder, Text symbol);
 

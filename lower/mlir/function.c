@@ -4,6 +4,7 @@
 #include "core/base/invariant.h"
 #include "lower/mlir/flow.h"
 #include "lower/mlir/foreign.h"
+#include "lower/mlir/wasi.h"
 #include "lower/symbol.h"
 
 MlirType mlir_function_type(const Builder *builder, const IrFunction *ir) {
@@ -63,10 +64,21 @@ static void translate_call(Function *function, const IrInstruction *instruction)
     if (instruction->r) register_write_stored(function, instruction->r, result);
 }
 
-static void translate_system_call(Function *function, const IrInstruction *instruction) {
+static MlirValue call_host(Function *function, const IrInstruction *instruction) {
+    Builder *builder = function->builder;
+    const IrReg *registers = argument_registers(function, instruction);
+    const IrRegister *number = &function->code->ir.registers.items[registers[0]];
+    INVARIANT(number->kind == REGISTER_CONSTANT);
+    size_t count = instruction->b - 1;
+    MlirValue *words = ARENA_NEW(builder->arena, MlirValue, count);
+    for (size_t i = 0; i < count; i++) words[i] = register_read_as(function, registers[i + 1], builder->word);
+    return wasi_call(builder, number->bits, (Values){words, count});
+}
+
+static MlirValue call_kernel(Function *function, const IrInstruction *instruction) {
     Builder *builder = function->builder;
     const Target *target = builder->target;
-
+    INVARIANT(instruction->b <= SYSTEM_CALL_OPERANDS);
     const IrReg *registers = argument_registers(function, instruction);
     MlirValue operands[SYSTEM_CALL_OPERANDS];
     TextBuffer constraints = {.arena = builder->arena};
@@ -76,11 +88,16 @@ static void translate_system_call(Function *function, const IrInstruction *instr
         text_appendf(&constraints, "{%s},", target->system_call_operands[i]);
     }
     text_append(&constraints, text_of(target->system_call_clobbers));
-    MlirValue result = BUILD_VALUE(builder, "llvm.inline_asm", .result = builder->types[builder->word],
-                                   .more_operands = {operands, instruction->b},
-                                   .attributes = {{"asm_string", builder_string(builder, text_of(target->system_call))},
-                                                  {"constraints", builder_string(builder, text_finish(&constraints))},
-                                                  {"has_side_effects", builder_flag(builder, true)}});
+    return BUILD_VALUE(builder, "llvm.inline_asm", .result = builder->types[builder->word],
+                       .more_operands = {operands, instruction->b},
+                       .attributes = {{"asm_string", builder_string(builder, text_of(target->system_call))},
+                                      {"constraints", builder_string(builder, text_finish(&constraints))},
+                                      {"has_side_effects", builder_flag(builder, true)}});
+}
+
+static void translate_system_call(Function *function, const IrInstruction *instruction) {
+    Builder *builder = function->builder;
+    MlirValue result = (builder->target->system == SYSTEM_WASI ? call_host : call_kernel)(function, instruction);
     if (!instruction->r) return;
     Scalar signed_word = scalar_integer(scalar_bits(builder->word), true);
     register_write(function, instruction->r,

@@ -89,6 +89,15 @@ static void define_function(Module *module, const Member *member, const Shared *
     ARRAY_PUSH(builder->arena, &module->functions, function);
 }
 
+static void declare_function(Builder *builder, const CodeFunction *code) {
+    Text symbol = symbol_spelling(builder->arena, code->name);
+    if (builder_has_symbol(builder, symbol)) return;
+    Operation details = {0};
+    MlirType type = foreign_entry(&code->ir) ? foreign_entry_type(builder, &code->ir, &details)
+                                             : mlir_function_type(builder, &code->ir);
+    mlir_function(builder, symbol, type, details);
+}
+
 static void set_module_attribute(const Builder *builder, const char *name, Text value) {
     mlirOperationSetAttributeByName(mlirModuleGetOperation(builder->module), mlirStringRefCreateFromCString(name),
                                     builder_string(builder, value));
@@ -101,6 +110,7 @@ void module_translate(Module *module, Text data_layout) {
     Shared shared = shared_attributes(module);
     FOR_EACH (member, module->source->members) define_function(module, member, &shared);
     module->current = NULL;
+    FOR_EACH (code, module->source->declared) declare_function(builder, *code);
     module_define_data(module);
     FOR_EACH (function, module->functions) {
         module->current = function->code;
@@ -115,6 +125,8 @@ void module_rewrite_sec_dialect(Module *module) {
     FOR_EACH (function, module->functions) {
         if (!function->sec_operations.count) continue;
         symbols.origin = text_format(builder->arena, "%s%zu", SYMBOL_ORIGIN_PREFIX, function->member);
+        if (builder->target->system == SYSTEM_WASI)
+            symbols.origin = symbol_spelling(builder->arena, symbol_origin_name(builder->arena, function->code->name));
         while (function->sec_operations.count) {
             dialect_rewrite(builder, function->sec_operations.items[--function->sec_operations.count], symbols);
         }

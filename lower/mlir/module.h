@@ -22,7 +22,9 @@ typedef struct {
     bool debug_information;
     Text panic;
     Span(Member) members;
-    Span(PlacedData) data; // only to be shown: the data of an executable does not pass through LLVM
+    Span(PlacedData) data; // to be shown, or for WebAssembly: other data does not pass through LLVM
+    // For WebAssembly, whose linker knows functions by their types: those that it names and others define.
+    Array(const CodeFunction *) declared;
 } ModuleSource;
 
 // Its memory is the builder's.

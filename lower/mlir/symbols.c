@@ -10,6 +10,10 @@ static bool is_declared(const Builder *builder, MlirAttribute reference) {
     return map_get(&builder->symbols, (uintptr_t)reference.ptr) != 0;
 }
 
+bool builder_has_symbol(const Builder *builder, Text symbol) {
+    return is_declared(builder, reference_to(builder, symbol));
+}
+
 void operation_add_attribute(Operation *operation, const char *name, MlirAttribute value) {
     size_t used = 0;
     while (used < COUNT_OF(operation->attributes) && operation->attributes[used].name) used++;
@@ -21,7 +25,9 @@ static MlirOperation build_symbol(Builder *builder, Text symbol, MlirType type, 
     *map_slot(builder->arena, &builder->symbols, (uintptr_t)reference_to(builder, symbol).ptr) = (uintptr_t)type.ptr;
     operation->has_region = true;
     operation_add_attribute(operation, "sym_name", builder_string(builder, symbol));
-    operation_add_attribute(operation, "dso_local", builder_flag(builder, true));
+    // Only Sec's own symbols have a dot. One of C's may be in a shared library.
+    bool is_local = !builder->target->is_position_independent || memchr(symbol.bytes, '.', symbol.size);
+    operation_add_attribute(operation, "dso_local", builder_flag(builder, is_local));
     return mlir_top_level(builder, operation);
 }
 

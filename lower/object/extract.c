@@ -82,7 +82,8 @@ static void add_relocation(Extraction *extraction, const InputRelocation *input)
 static void add_piece(Extraction *extraction, Part part) {
     Arena *arena = extraction->object->arena;
     const InputSection *section = &extraction->object->sections.items[part.section];
-    INVARIANT(!(section->flags & SHF_WRITE) && (size_t)part.start + part.size <= section->bytes.size);
+    INVARIANT(!(section->flags & SHF_WRITE) || extraction->object->target->is_position_independent);
+    INVARIANT((size_t)part.start + part.size <= section->bytes.size);
     Piece piece = {
         .bytes = add_bytes(extraction, (Text){section->bytes.bytes + part.start, part.size}),
         .relocations = {(uint32_t)extraction->relocations.count, (uint32_t)section->relocations.count},
@@ -103,6 +104,7 @@ static void add_piece(Extraction *extraction, Part part) {
 }
 
 Text reader_extract(const InputObject *object, size_t first, size_t count) {
+    if (object->whole.size) return object->whole;
     INVARIANT(first + count <= object->functions.count);
     Extraction extraction = {.object = object, .first_member = first, .bytes = {.arena = object->arena}};
     for (size_t i = 0; i < count; i++) {

@@ -57,6 +57,7 @@ static void read_symbols(InputObject *object, const InputSection *table) {
         if (wide) place.rest = decode_bytes(&entries, 16);
         symbol.value = decode_word(&place);
         symbol.type = ELF64_ST_TYPE(info);
+        if (symbol.type == STT_FUNC && object->target->is_thumb) symbol.value &= ~UINT64_C(1);
         symbol.is_global = ELF64_ST_BIND(info) != STB_LOCAL;
         ARRAY_PUSH(object->arena, &object->symbols, symbol);
     }
@@ -95,6 +96,7 @@ static void find_functions(InputObject *object) {
 
 InputObject reader_open(const Target *target, Text file, Arena *arena) {
     InputObject object = {.target = target, .arena = arena};
+    if (target->system == SYSTEM_WASI) return (InputObject){.target = target, .whole = file};
     read_sections(&object, file);
     FOR_EACH (section, object.sections) {
         if (section->type == SHT_SYMTAB) read_symbols(&object, section);

@@ -47,6 +47,7 @@ typedef struct {
     Array(InputSection) sections;
     Array(InputSymbol) symbols;
     Array(uint32_t) functions; // their sections, by number
+    Text whole;                // of a WebAssembly object, which is not taken apart
 } InputObject;
 
 InputObject reader_open(const Target *target, Text file, Arena *arena);

@@ -7,11 +7,12 @@ static void add_text(Fingerprint *fingerprint, Text text) {
 Build unit_build_begin(const CodeProgram *program, Link link) {
     const LowerOptions *options = link.options;
     Build build = {.program = program, .link = link};
-    bool switches[] = {options->optimize, options->debug_information};
+    bool switches[] = {options->optimize, options->debug_information, link.target->is_position_independent};
     FINGERPRINT_VALUE(&build.code_options, switches);
     add_text(&build.code_options, text_of(link.target->platform));
     add_text(&build.code_options, program->panic);
     build.unit_options = build.code_options;
+    FINGERPRINT_VALUE(&build.unit_options, link.product);
     add_text(&build.unit_options, options->workspace_root);
     add_text(&build.unit_options, options->library_root);
     link_begin(&build.link);
@@ -70,11 +71,17 @@ static void keep_code(const Link *link, Destination destination, Text packed) {
     if (store) store->put(store->context, destination.key.identity, packed);
 }
 
+static Entry entry_of(const Link *link) {
+    if (link->product != PRODUCT_EXECUTABLE) return link->product == PRODUCT_ARCHIVE ? ENTRY_NONE : ENTRY_FIRMWARE;
+    if (link->target->system == SYSTEM_WASI) return ENTRY_WASI;
+    return link->uses_c_library ? ENTRY_C_LIBRARY : ENTRY_KERNEL;
+}
+
 static void compile_runtime(Toolchain *toolchain, void *context) {
     const RuntimeTask *task = context;
     const Link *link = &task->build->link;
-    InputObject object =
-        toolchain_compile_runtime(toolchain, link->target, task->build->program->start, link->uses_c_library);
+    RuntimeSource runtime = {link->target, link->program, entry_of(link)};
+    InputObject object = toolchain_compile_runtime(toolchain, &runtime);
     keep_code(link, task->destination, reader_extract(&object, 0, object.functions.count));
 }
 
@@ -83,7 +90,12 @@ void build_add_runtime(Build *build) {
     CacheKey code_key = {0};
     add_text(&code_key.identity, text_of(link->target->platform));
     add_text(&code_key.identity, build->program->start);
-    FINGERPRINT_VALUE(&code_key.identity, link->uses_c_library);
+    Entry entry = entry_of(link);
+    FINGERPRINT_VALUE(&code_key.identity, entry);
+    FOR_EACH (handler, build->program->handlers) {
+        add_text(&code_key.identity, handler->function);
+        add_text(&code_key.identity, handler->symbol);
+    }
     CacheKey unit_key = code_key;
     FINGERPRINT_VALUE(&unit_key.identity, link->options->optimize);
     LinkUnit *unit = build_add_unit(build, unit_key);
@@ -112,10 +124,11 @@ Batch *build_add_batch(Build *build) {
     const Link *link = &build->link;
     Batch *batch = ARENA_NEW(link->arena, Batch, 1);
     batch->build = build;
-    batch->source = (ModuleSource){.target = link->target,
-                                   .optimize = link->options->optimize,
-                                   .debug_information = link->options->debug_information,
-                                   .panic = build->program->panic};
+    batch->source =
+        (ModuleSource){.target = link->target,
+                       .optimize = link->options->optimize,
+                       .debug_information = link->options->debug_information && link->target->system != SYSTEM_WASI,
+                       .panic = build->program->panic};
     ARRAY_PUSH(link->arena, &build->tasks, (Task){compile_batch, batch});
     return batch;
 }

@@ -52,3 +52,5 @@ void batch_add_member(Build *build, Batch *batch, Member member);
 void build_plan_debug(Build *build, unsigned thread_count);
 // release.c: units of many functions, which are optimised and cached whole.
 void build_plan_release(Build *build);
+// wasm.c: a batch for a file's data, or NULL if it need not be compiled.
+Batch *build_add_wasm_data(Build *build, const CodeFile *file);

@@ -1,5 +1,6 @@
 // Functions are taken in the program's order and cut into partitions, each of which also gets copies of the small
 // functions that it calls in others. A cut depends on the name before it, so an edit seldom moves the later ones.
+// WebAssembly objects cannot be cut into functions, so its debug builds have partitions too, which are smaller.
 #include "lower/mlir/flow.h"
 #include "lower/units/build.h"
 
@@ -8,6 +9,7 @@ enum {
     MOST_INSTRUCTIONS = 64000,
     MOST_FUNCTIONS = 8000, // each has a few sections, which ELF numbers in 16 bits
     NAMES_PER_CUT = 64,
+    DEBUG_DIVISOR = 16,
     IMPORT_INSTRUCTIONS = 100, // what an imported function calls is imported only at half the size, and so on
     // Calling a larger function costs little beside running it. Unless the call is in a loop, such a callee is not
     // imported. And a caller of many inlines none: LLVM takes more than linear time over one vast block.
@@ -78,6 +80,8 @@ static void collect_nodes(Partitioning *plan) {
     }
     export(plan, program->start);
     export(plan, program->panic);
+    FOR_EACH (symbol, program->public_functions) export(plan, symbol->name);
+    FOR_EACH (handler, program->handlers) export(plan, handler->function);
     FOR_EACH (symbol, program->exports) export(plan, symbol->name);
     FOR_EACH (file, program->files) {
         FOR_EACH (placed, file->data) {
@@ -99,18 +103,21 @@ static void weigh_callees(Partitioning *plan, Node *node) {
     node->has_many_callees = count > MOST_INLINED_OUTSIDE_LOOPS;
 }
 
-static bool ends_after(const Partition *partition, Text name) {
-    if (partition->instruction_count >= MOST_INSTRUCTIONS || partition->members.count >= MOST_FUNCTIONS) return true;
-    return partition->instruction_count >= FEWEST_INSTRUCTIONS && (name_hash(name, 0) >> 1) % NAMES_PER_CUT == 0;
+static bool ends_after(const Partitioning *plan, const Partition *partition, Text name) {
+    size_t divisor = plan->build->link.options->optimize ? 1 : DEBUG_DIVISOR;
+    size_t weight = partition->instruction_count * divisor;
+    if (weight >= MOST_INSTRUCTIONS || partition->members.count >= MOST_FUNCTIONS) return true;
+    return weight >= FEWEST_INSTRUCTIONS && (name_hash(name, 0) >> 1) % (NAMES_PER_CUT / divisor) == 0;
 }
 
 static void cut_partitions(Partitioning *plan) {
     Partition open = {0};
     FOR_EACH (node, plan->nodes) {
         node->partition = plan->partitions.count;
-        ARRAY_PUSH(plan->arena, &open.members, (PartitionMember){node, IMPORT_INSTRUCTIONS});
+        ARRAY_PUSH(plan->arena, &open.members,
+                   (PartitionMember){node, plan->build->link.options->optimize ? IMPORT_INSTRUCTIONS : 0});
         open.instruction_count += function_of(node)->ir.code.count;
-        if (!ends_after(&open, function_of(node)->name)) continue;
+        if (!ends_after(plan, &open, function_of(node)->name)) continue;
         ARRAY_PUSH(plan->arena, &plan->partitions, open);
         open = (Partition){0};
     }
@@ -142,6 +149,15 @@ static Member member_of(const Node *node, size_t partition) {
     return (Member){function_of(node), role_in(node, partition), node->has_many_callees ? node->gains_little : NULL};
 }
 
+static bool is_wasm(const Partitioning *plan) {
+    return plan->build->link.target->system == SYSTEM_WASI;
+}
+
+static void declare(Partitioning *plan, Batch *batch, Text name) {
+    const Node *node = node_named(plan, name);
+    if (node) ARRAY_PUSH(plan->arena, &batch->source.declared, function_of(node));
+}
+
 static void plan_partition(Partitioning *plan, size_t number) {
     Build *build = plan->build;
     const Partition *partition = &plan->partitions.items[number];
@@ -171,7 +187,20 @@ static void plan_partition(Partitioning *plan, size_t number) {
     if (code->packed) return;
     Batch *batch = build_add_batch(build);
     ARRAY_PUSH(plan->arena, &batch->destinations, (Destination){code_key, &code->packed});
-    FOR_EACH (member, partition->members) batch_add_member(build, batch, member_of(member->node, number));
+    FOR_EACH (member, partition->members) {
+        batch_add_member(build, batch, member_of(member->node, number));
+        if (!is_wasm(plan)) continue;
+        FOR_EACH (symbol, function_of(member->node)->symbols) declare(plan, batch, symbol->name);
+    }
+}
+
+static void plan_data(Partitioning *plan, const CodeFile *file) {
+    if (!is_wasm(plan) && file->data.count) build_add_file(plan->build, file);
+    Batch *batch = is_wasm(plan) ? build_add_wasm_data(plan->build, file) : NULL;
+    if (!batch) return;
+    FOR_EACH (placed, file->data) {
+        FOR_EACH (relocation, placed->data->relocations) declare(plan, batch, relocation->symbol);
+    }
 }
 
 void build_plan_release(Build *build) {
@@ -181,7 +210,5 @@ void build_plan_release(Build *build) {
     cut_partitions(&plan);
     for (size_t i = 0; i < plan.partitions.count; i++) add_imports(&plan, i);
     for (size_t i = 0; i < plan.partitions.count; i++) plan_partition(&plan, i);
-    FOR_EACH (file, build->program->files) {
-        if (file->data.count) build_add_file(build, file);
-    }
+    FOR_EACH (file, build->program->files) plan_data(&plan, file);
 }

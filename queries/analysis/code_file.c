@@ -1,6 +1,7 @@
 // What each source file contributes to the program. Only this reads the lines that items start on.
 #include "queries/analysis/analysis.h"
 
+#include "queries/declarations/declarations.h"
 #include "queries/values/materialize.h"
 
 static LiveKey live_key(Db *db, Optimization optimization) {
@@ -82,6 +83,13 @@ static Text symbol_of(Db *db, InstanceId instance) {
     return db_text(db, instance_symbol(db, instance)->name);
 }
 
+static CodeHandler handler_of(Db *db, Arena *arena, InstanceId instance) {
+    ItemId item = instance_of(db, instance)->item;
+    int vector = handler_vector(db, item);
+    return (CodeHandler){symbol_of(db, instance), vector < 0 ? db_text(db, item_of(db, item)->name)
+                                                             : text_format(arena, "sec_vector_%d", vector)};
+}
+
 CodeProgram analysis_program(Db *db, Arena *arena, Optimization optimization) {
     const LiveSet *set = live_set(db, live_key(db, optimization));
     CodeFile *files = ARENA_NEW(arena, CodeFile, set->files.count);
@@ -90,12 +98,20 @@ CodeProgram analysis_program(Db *db, Arena *arena, Optimization optimization) {
     CodeProgram program = {
         .files = {files, set->files.count}, .calls_c = set->calls_c, .panic = symbol_of(db, root_panic(db))};
     Array(CodeSymbol) exports = {0};
+    Array(CodeSymbol) kept = {0};
+    Array(CodeHandler) handlers = {0};
     const RootList *roots = program_roots(db, module_entry(db));
     FOR_EACH (root, *roots) {
+        if (root->kind == ROOT_PUBLIC) ARRAY_PUSH(arena, &kept, (CodeSymbol){symbol_of(db, root->instance)});
+        if (root->kind == ROOT_HANDLER) ARRAY_PUSH(arena, &handlers, handler_of(db, arena, root->instance));
         if (root->kind == ROOT_START) program.start = symbol_of(db, root_start(db, set->calls_c));
         if (root->kind == ROOT_EXPORT) ARRAY_PUSH(arena, &exports, (CodeSymbol){symbol_of(db, root->instance)});
     }
     program.exports.items = exports.items;
     program.exports.count = exports.count;
+    program.public_functions.items = kept.items;
+    program.public_functions.count = kept.count;
+    program.handlers.items = handlers.items;
+    program.handlers.count = handlers.count;
     return program;
 }

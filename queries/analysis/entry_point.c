@@ -4,6 +4,10 @@
 #include "queries/report/report.h"
 #include "queries/types/signature.h"
 
+static TypeId required_result(Db *db) {
+    return PRIMITIVE(plan_current(db)->kind == TARGET_FIRMWARE ? TYPE_VOID : TYPE_INT);
+}
+
 static const char *unsuitability(Db *db, ItemId main) {
     if (item_of(db, main)->kind != ITEM_FUNCTION) return "it is not a function";
     const Signature *signature = item_signature(db, main);
@@ -11,7 +15,7 @@ static const char *unsuitability(Db *db, ItemId main) {
     if (signature->parameters.count) return "it has parameters";
     if (signature->flags & SIGNATURE_FOREIGN) return "it is `extern`";
     if (signature->flags & SIGNATURE_UNSAFE) return "it is `unsafe`";
-    if (SAME(signature->result, PRIMITIVE(TYPE_INT))) return NULL;
+    if (SAME(signature->result, required_result(db))) return NULL;
     return db_format(db, "it returns `%s`", type_show(db, signature->result));
 }
 
@@ -34,6 +38,9 @@ ItemId compute_entry_point(Db *db, ModuleId key) {
         report(db, DIAG_INVALID_ENTRY_POINT, site_of_item(found->items[0]), "this `main` cannot be the entry point");
         report_label(db, "%s", why);
     }
-    report_help(db, "a program starts at exactly one `fn main() int`, whose result is its exit status");
+    report_help(db, "%s",
+                plan_current(db)->kind == TARGET_FIRMWARE
+                    ? "firmware starts at exactly one `fn main() void`"
+                    : "a program starts at exactly one `fn main() int`, whose result is its exit status");
     return (ItemId){0};
 }

@@ -127,6 +127,12 @@ static unsigned places_of(const Declaration *declaration) {
     }
 }
 
+int handler_vector(Db *db, ItemId handler) {
+    const Node *attribute = item_attribute(db, handler, "interrupt");
+    const Node *vector = attribute ? written_vector(attribute) : NULL;
+    return vector && vector->kind == NODE_INTEGER ? (int)integer_parse(db_text(db, vector->text)).magnitude[0] : -1;
+}
+
 static void check_vector(const Declaration *declaration, const Node *vector) {
     Db *db = declaration->db;
     Site site = declaration_site(declaration, vector);

@@ -10,6 +10,9 @@ void declarations_adopt_item(Db *db, ItemId item);
 // The rules that compare a module's declarations with one another.
 DECLARE_QUERY(module_declarations, ModuleId, bool);
 
+// The number that a handler's `@interrupt` gives, or -1 if it has none.
+int handler_vector(Db *db, ItemId handler);
+
 // A required expression of the underlying type that gives a named type's default. None if it has no default.
 InstanceId named_default(Db *db, TypeId type);
 // Whether the type has a default that contracts allow. Unlike TRAIT_DEFAULTABLE, this may evaluate them.

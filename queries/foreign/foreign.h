@@ -15,6 +15,11 @@ typedef enum { C_PARAMETER, C_RESULT, C_FIELD, C_VARIADIC_ARGUMENT } CPosition;
 
 // Reports a type that cannot cross to C in this position.
 bool c_require_type(Db *db, TypeId type, CPosition position, Site site);
+// Whether C can hold one by value.
+bool c_type_is_complete(Db *db, TypeId type);
+
+// header.c. For a program whose live code is valid.
+DECLARE_QUERY(library_header, ModuleId, Symbol);
 
 // aliases.c
 // The type that a `c::` name, given whole, means in a file. False if it means none; `type` is none if its alias failed.

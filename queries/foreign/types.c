@@ -1,6 +1,7 @@
 // C signatures, and which types may cross to C.
 #include "queries/foreign/foreign.h"
 
+#include "queries/layout/layout.h"
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
@@ -53,6 +54,10 @@ static bool suits_c(Db *db, TypeId type, CPosition position) {
     case TYPE_REFERENCE: return position == C_PARAMETER && type_kind(db, type_argument(db, type, 0)) != TYPE_INTERFACE;
     default: return false;
     }
+}
+
+bool c_type_is_complete(Db *db, TypeId type) {
+    return suits_c(db, type, C_FIELD) && target_layout(db, type)->kind != LAYOUT_FAILED;
 }
 
 bool c_require_type(Db *db, TypeId type, CPosition position, Site site) {

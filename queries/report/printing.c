@@ -2,9 +2,11 @@
 
 Place place_in_file(Db *db, FileId file, uint32_t start, uint32_t end) {
     const FileSyntax *syntax = file_syntax(db, file);
-    bool is_expression = file_of(db, file)->origin == ORIGIN_EXPRESSION;
+    uint64_t origin = file_of(db, file)->origin;
     return (Place){
-        .path = is_expression ? TEXT("<expression>") : db_text(db, file_of(db, file)->path),
+        .path = origin == ORIGIN_EXPRESSION ? TEXT("<expression>")
+                : origin == ORIGIN_TYPE     ? TEXT("<type>")
+                                            : db_text(db, file_of(db, file)->path),
         .in_library = file_in_library(db, file),
         .source = file_text(db, file)->text,
         .line_starts = {syntax->line_starts.items, syntax->line_starts.count},

@@ -13,7 +13,8 @@ ModuleId module_core(Db *db) {
 }
 
 ModuleId module_of_file(Db *db, FileId file) {
-    if (SAME(file, plan_current(db)->entry) || file_of(db, file)->origin == ORIGIN_EXPRESSION) return module_entry(db);
+    if (SAME(file, plan_current(db)->entry) || origin_is_command_line(file_of(db, file)->origin))
+        return module_entry(db);
     // The test files beside a lone entry file join it, as do the others that were named with it.
     const Plan *plan = plan_current(db);
     FileId directory = file_directory(db, file);

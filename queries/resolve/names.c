@@ -6,7 +6,7 @@
 
 // The file whose imports apply. An expression given to `eval` has those of the entry file, or of the file with `main`.
 static FileId importing_file(Db *db, FileId file) {
-    if (file_of(db, file)->origin != ORIGIN_EXPRESSION) return file;
+    if (!origin_is_command_line(file_of(db, file)->origin)) return file;
     FileId named = *plan_named_file(db, 0);
     if (named.hash) return named;
     const ItemList *entry =

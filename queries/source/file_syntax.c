@@ -85,8 +85,10 @@ static int compare_ids(const void *left, const void *right) {
 FileSyntax compute_file_syntax(Db *db, FileId key) {
     const FileText *text = file_text(db, key);
     if (text->error) return (FileSyntax){0};
-    bool is_expression = file_of(db, key)->origin == ORIGIN_EXPRESSION;
-    ParsedFile parsed = (is_expression ? parse_expression_text : parse_file)(&db->interner, db_scratch(db), text->text);
+    uint64_t origin = file_of(db, key)->origin;
+    ParsedFile parsed = (origin == ORIGIN_EXPRESSION ? parse_expression_text
+                         : origin == ORIGIN_TYPE     ? parse_type_text
+                                                     : parse_file)(&db->interner, db_scratch(db), text->text);
 
     size_t count = parsed.items.count;
     size_t node_total = 0;

@@ -36,7 +36,7 @@ static SourcePath source_path(Db *db, FileId file) {
 FileText compute_file_text(Db *db, FileId key) {
     FileText result = {0};
     Text contents = source_path(db, key).path;
-    if (file_of(db, key)->origin != ORIGIN_EXPRESSION) {
+    if (!origin_is_command_line(file_of(db, key)->origin)) {
         result.error = db->host.read_file(db->host.context, source_path(db, key), db_scratch(db), &contents);
     }
     if (result.error || !contents.size) return (FileText){.error = result.error, .text = TEXT("")};

@@ -9,7 +9,12 @@ typedef enum {
     ORIGIN_WORKSPACE,
     ORIGIN_LIBRARY,
     ORIGIN_EXPRESSION, // no file, but the text given to `secc eval`; the path is that text
+    ORIGIN_TYPE,       // likewise, the type given to `secc layout`
 } Origin;
+
+static inline bool origin_is_command_line(uint64_t origin) {
+    return origin == ORIGIN_EXPRESSION || origin == ORIGIN_TYPE;
+}
 
 HASHED_BEGIN
 typedef struct {

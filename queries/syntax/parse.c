@@ -38,14 +38,31 @@ static void parse_whole_expression(Parser *parser) {
     if (!parser_at(parser, TOKEN_END)) parser_expected(parser, "the end of the expression", NULL);
 }
 
-static void parse_expression_item(Parser *parser) {
+static void parse_whole_type(Parser *parser) {
+    parse_type(parser);
+    if (!parser_at(parser, TOKEN_END)) parser_expected(parser, "the end of the type", NULL);
+}
+
+static void parse_lone_item(Parser *parser, void (*body)(Parser *)) {
     Item item = item_begin(parser, NO_ITEM);
     builder_push_blank(parser, NODE_LIST);
     builder_push_blank(parser, NODE_ABSENT);
     builder_push_blank(parser, NODE_LIST);
-    item_finish_with_body(parser, &item, ITEM_EXPRESSION, 0, parse_whole_expression);
+    item_finish_with_body(parser, &item, ITEM_EXPRESSION, 0, body);
+}
+
+static void parse_expression_item(Parser *parser) {
+    parse_lone_item(parser, parse_whole_expression);
+}
+
+static void parse_type_item(Parser *parser) {
+    parse_lone_item(parser, parse_whole_type);
 }
 
 ParsedFile parse_expression_text(Interner *interner, Arena *arena, Text source) {
     return parse_with(interner, arena, source, parse_expression_item);
+}
+
+ParsedFile parse_type_text(Interner *interner, Arena *arena, Text source) {
+    return parse_with(interner, arena, source, parse_type_item);
 }

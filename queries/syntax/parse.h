@@ -42,3 +42,5 @@ typedef struct {
 ParsedFile parse_file(Interner *interner, Arena *arena, Text source);
 // Reads a lone expression, as one ITEM_EXPRESSION.
 ParsedFile parse_expression_text(Interner *interner, Arena *arena, Text source);
+// Reads a lone type, as the body of one ITEM_EXPRESSION.
+ParsedFile parse_type_text(Interner *interner, Arena *arena, Text source);

@@ -5,10 +5,10 @@
 install_packages() {
     local -A packages_for=(
         [build]="clang-22 lld-22 cmake ninja-build pkg-config libclang-rt-22-dev
-                 llvm-22-dev libmlir-22-dev mlir-22-tools libzstd-dev zlib1g-dev
+                 llvm-22 llvm-22-dev libmlir-22-dev mlir-22-tools libzstd-dev zlib1g-dev
                  libuv1-dev libxxhash-dev libjansson-dev libutf8proc-dev libgmp-dev libpopt-dev libcriterion-dev
                  libtomlplusplus-dev"
-        [test]="python3 gdb qemu-user
+        [test]="python3 gdb qemu-user qemu-system-arm qemu-system-misc nodejs
                 libc6-dev-arm64-cross libc6-dev-riscv64-cross libc6-dev-s390x-cross libc6-dev-armhf-cross
                 libgcc-12-dev-arm64-cross libgcc-12-dev-riscv64-cross libgcc-12-dev-s390x-cross
                 libgcc-12-dev-armhf-cross time"

@@ -171,3 +171,5 @@ static inline bool reentry_is_possible(const Reentry *reentry) {
 DECLARE_QUERY(live_rules, ModuleId, bool);
 // Whether the plan is one under which those rules can be broken.
 bool live_rules_apply(Db *db);
+// For bare metal. Reports live code that needs an operating system or a heap.
+DECLARE_QUERY(live_needs_no_system, ModuleId, bool);

@@ -56,8 +56,23 @@ static Body check_function(Checker *checker) {
     return body;
 }
 
+// The type given to `secc layout` stands for its `SizeOf`.
+static Body check_lone_type(Checker *checker) {
+    const Node *node = tree_root(checker->body);
+    checker->is_required = true;
+    TypeId type = resolve_value_type(checker, node);
+    Draft *size = type.hash ? builtin_type_member(checker, node, type, db_symbol(checker->db, TEXT("SizeOf")))
+                            : check_failed(checker, node);
+    Body body = draft_seal(checker, size);
+    body.result = UINT;
+    body.node = node_ref(checker, node);
+    body.requirement = REQUIRED_EVAL;
+    return body;
+}
+
 static Body check_binding(Checker *checker) {
     Db *db = checker->db;
+    if (file_of(db, item_of(db, checker->item)->file)->origin == ORIGIN_TYPE) return check_lone_type(checker);
     const Node *root = tree_root(checker->header);
     const Node *initializer = checker->body.count ? tree_root(checker->body) : NULL;
     bool is_expression = root->kind == ITEM_EXPRESSION;
