@@ -65,13 +65,12 @@ static ItemId identify(Db *db, FileId file, ItemId parent, const Node *root, Map
     return (ItemId){db_intern(db, &item, sizeof item)};
 }
 
-// Moves a tree into the two blocks that hold all of a file's nodes and spans.
-static ParsedTree pack_tree(ParsedTree parsed, Node **nodes, NodeSpan **spans) {
+// The nodes are interned, so the item's firewalls outlive this result without a copy of their own.
+static ParsedTree pack_tree(Db *db, ParsedTree parsed, NodeSpan **spans) {
     size_t count = parsed.tree.count;
     if (!count) return (ParsedTree){0};
-    ParsedTree packed = {{memcpy(*nodes, parsed.tree.items, count * sizeof **nodes), count},
-                         memcpy(*spans, parsed.spans, count * sizeof **spans)};
-    *nodes += count;
+    const Node *nodes = db_interned(db, db_intern(db, parsed.tree.items, count * sizeof *nodes));
+    ParsedTree packed = {{nodes, count}, memcpy(*spans, parsed.spans, count * sizeof **spans)};
     *spans += count;
     return packed;
 }
@@ -93,7 +92,6 @@ FileSyntax compute_file_syntax(Db *db, FileId key) {
     size_t count = parsed.items.count;
     size_t node_total = 0;
     FOR_EACH (item, parsed.items) node_total += item->header.tree.count + item->body.tree.count;
-    Node *nodes = engine_keep(db->engine, NULL, node_total * sizeof *nodes);
     NodeSpan *spans = engine_keep(db->engine, NULL, node_total * sizeof *spans);
     FileItem *items = engine_keep(db->engine, NULL, count * sizeof *items);
     FileItemIndex *by_id = engine_keep(db->engine, NULL, count * sizeof *by_id);
@@ -103,8 +101,8 @@ FileSyntax compute_file_syntax(Db *db, FileId key) {
         ItemId parent = item->parent < 0 ? (ItemId){0} : items[item->parent].id;
         items[i].id = identify(db, key, parent, tree_root(item->header.tree), &ordinals);
         items[i].has_errors = item->has_errors;
-        items[i].header = pack_tree(item->header, &nodes, &spans);
-        items[i].body = pack_tree(item->body, &nodes, &spans);
+        items[i].header = pack_tree(db, item->header, &spans);
+        items[i].body = pack_tree(db, item->body, &spans);
         by_id[i] = (FileItemIndex){items[i].id, i};
         for (int32_t up = item->parent; up >= 0; up = parsed.items.items[up].parent) items[up].descendants++;
     }

@@ -37,23 +37,17 @@ ItemList compute_item_children(Db *db, ItemId key) {
     return list;
 }
 
-static ItemTree keep_tree(Db *db, Tree tree, bool has_errors) {
-    ItemTree kept = {.has_errors = has_errors};
-    KEEP(db, kept.tree, tree);
-    return kept;
-}
-
 ItemTree compute_item_header(Db *db, ItemId key) {
     const FileItem *item = find_item(db, key);
     if (!item) return (ItemTree){0};
     bool has_errors = false;
     FOR_EACH (node, item->header.tree) has_errors |= node->kind == NODE_ERROR;
-    return keep_tree(db, item->header.tree, has_errors);
+    return (ItemTree){item->header.tree, has_errors};
 }
 
 ItemTree compute_item_body(Db *db, ItemId key) {
     const FileItem *item = find_item(db, key);
-    return item ? keep_tree(db, item->body.tree, item->has_errors) : (ItemTree){0};
+    return item ? (ItemTree){item->body.tree, item->has_errors} : (ItemTree){0};
 }
 
 void item_tree_fingerprint(Fingerprint *sum, const ItemTree *tree) {
