@@ -2,6 +2,7 @@
 #include "scratch.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -164,4 +165,14 @@ Test(changes, an_edit_behind_a_full_queue_of_events_is_seen) {
         write_file("a.sec", value_module("main", "Value", value));
         expect_output("eval a.sec Value", format("%d\n", value));
     }
+}
+
+Test(changes, an_edit_during_a_request_is_seen_by_the_next) {
+    write_file("a.sec", ENDLESS_PROGRAM);
+    Process endless = secc_start("check a.sec " ENDLESS_STEPS);
+    WAIT_UNTIL(requests_in_flight() == 1);
+    write_file("a.sec", value_module("main", "Value", 7));
+    kill(endless.pid, SIGTERM);
+    process_finish(endless);
+    expect_output("eval a.sec Value", "7\n");
 }
