@@ -92,8 +92,9 @@ static void assume_retention(Assumed *self) {
 }
 
 // A function that asks for a copyable type copies what it is given, and the type of a closure does not show if it may.
-static void assume_copies(Assumed *self, ItemId callee) {
+static void assume_copies(Assumed *self) {
     Db *db = self->db;
+    ItemId callee = instance_of(db, called_function(db, self->call))->item;
     uint64_t bounds = 0;
     FOR_EACH (generic, item_generics(db, callee)->parameters)
         bounds |= parameter_constraints(db, generic->type)->bounds;
@@ -119,7 +120,7 @@ Summary call_assumed_summary(Db *db, const Expr *call) {
     } else {
         assume_result(&self);
         if (self.library) assume_retention(&self);
-        if (self.library) assume_copies(&self, callee->item);
+        if (self.library) assume_copies(&self);
     }
     return (Summary){self.effects.items, self.effects.count};
 }
