@@ -40,8 +40,11 @@ static uint32_t first_line(Db *db, ItemId item) {
     return file_item_line(syntax, found);
 }
 
+// The copy owns its bytes: the original's are freed if it changes and changes back, which leaves this result standing.
 static const CodeData *writable(Db *db, const CodeData *data) {
     CodeData *copy = engine_keep(db->engine, data, sizeof *data);
+    KEEP(db, copy->bytes, data->bytes);
+    KEEP(db, copy->relocations, data->relocations);
     copy->is_mutable = true;
     FINGERPRINT_VALUE(&copy->fingerprint, copy->is_mutable);
     return copy;

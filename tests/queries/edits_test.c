@@ -69,3 +69,19 @@ static uint64_t cost_of_an_edit(int modules) {
 Test(edits, a_widely_imported_body_costs_the_same_at_ten_times_the_size) {
     cr_assert_eq(cost_of_an_edit(5), cost_of_an_edit(50));
 }
+
+// The static's data is made twice more while its file's code, which ends up as it was, is not asked for.
+Test(edits, a_written_static_that_changes_and_changes_back_keeps_its_bytes) {
+    Fixture *project = open_fixture("let mut Count: uint8[3] := [1, 2, 3]", "fn main() int {", "    Count[0] += 1",
+                                    "    return 0", "}");
+    assert_clean(build(project));
+    const char *const versions[] = {"[1, 2, 3]", "[4, 5, 6]", "[7, 8, 9]", "[1, 2, 3]"};
+    for (size_t i = 1; i < COUNT_OF(versions); i++) {
+        replace_text(project, versions[i - 1], versions[i]);
+        assert_clean(check(project));
+    }
+    const CodeData *data = data_named(build(project), "main.Count");
+    cr_assert(data && data->is_mutable && data->bytes.count == 3);
+    cr_assert_arr_eq(data->bytes.items, "\1\2\3", 3);
+    close_fixture(project);
+}
