@@ -102,7 +102,7 @@ static Outcome attempt(Client *client, Reply *reply) {
     client->request.library = installation.library;
     if (client->line.no_daemon) return ask_private_server(client, &installation, reply);
     unsigned traits = command_info(client->line.command)->traits;
-    int connection = rendezvous_connect(client, &installation, traits & TRAIT_COMPILES);
+    int connection = rendezvous_connect(client, &installation, traits & (TRAIT_COMPILES | TRAIT_FORMATS));
     // These are worth no server of their own, but one that runs must hear of them.
     if (connection < 0 && traits & TRAIT_TENDS && !client->diagnostics.count)
         return ask_private_server(client, &installation, reply);

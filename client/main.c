@@ -3,6 +3,7 @@
 #include "client/exchange.h"
 #include "client/locations.h"
 #include "client/program.h"
+#include "client/relay.h"
 #include "client/watch.h"
 #include "core/wire/counters.h"
 #include "core/wire/help.h"
@@ -42,16 +43,31 @@ static bool describe_cache(Client *client) {
     return true;
 }
 
+static bool read_input(Client *client) {
+    enum { LARGEST_INPUT = 6 << 20 }; // it travels in the request's one frame
+    char *bytes = arena_grow(&client->arena, NULL, 0, LARGEST_INPUT + 1);
+    client->request.input = (Text){bytes, fread(bytes, 1, LARGEST_INPUT + 1, stdin)};
+    if (ferror(stdin)) return client_fail(client, DIAG_UNREADABLE_FILE, "cannot read standard input");
+    if (client->request.input.size <= LARGEST_INPUT) return true;
+    diagnostics_add_unplaced(&client->arena, &client->diagnostics, DIAG_UNREADABLE_FILE,
+                             "standard input is larger than 6 MiB; name the file instead");
+    return false;
+}
+
 static bool ask_server(Client *client, Reply *reply) {
     char directory[PATH_MAX];
     if (!getcwd(directory, sizeof directory)) {
         return client_fail(client, DIAG_UNREADABLE_FILE, "cannot find the current directory");
     }
     client->request.directory = text_copy(&client->arena, text_of(directory)).bytes;
-    if (!describe_cache(client)) return false;
+    if (!describe_cache(client) || (client->line.given[OPTION_STDIN] && !read_input(client))) return false;
     // The server's directory and the cache are private, whatever the caller's umask.
     client->request.umask = umask(S_IRWXG | S_IRWXO);
     if (client->line.command == COMMAND_CLEAN) client->request.run_directory = program_directory(client);
+    if (client->line.command == COMMAND_LSP) {
+        reply->status = relay_run(client);
+        return true;
+    }
     bool answered = (!command_line_runs(&client->line) || program_prepare(client)) && exchange_request(client, reply);
     umask(client->request.umask);
     return answered;

@@ -319,18 +319,23 @@ void compiler_run(Db *db, uint64_t domain, void (*request)(void *), void *argume
     answer->stats = count_work(db, answer, arena);
 }
 
-CompilerAnswer compiler_answer(Db *db, const CompilerRequest *request, Arena *arena) {
+void compiler_run_planned(Db *db, const CompilerRequest *request, void (*run)(void *), void *argument, Arena *arena,
+                          CompilerAnswer *answer) {
     size_t held_before = compiler_bytes_held(db);
     db->request = request;
     plan_enter(db, request);
     engine_set_timing(db->engine, request->timed);
-    CompilerAnswer answer = {0};
-    Answering answering = {{.db = db, .arena = arena, .diagnostics = &answer.diagnostics}, request, &answer};
-    compiler_run(db, db->plan.hash, answer_request, &answering, arena, &answer);
+    compiler_run(db, db->plan.hash, run, argument, arena, answer);
     size_t held = compiler_bytes_held(db);
     if (db->edited && held > held_before) db->edited_bytes += held - held_before;
     db->edited = false;
     db->request = NULL;
+}
+
+CompilerAnswer compiler_answer(Db *db, const CompilerRequest *request, Arena *arena) {
+    CompilerAnswer answer = {0};
+    Answering answering = {{.db = db, .arena = arena, .diagnostics = &answer.diagnostics}, request, &answer};
+    compiler_run_planned(db, request, answer_request, &answering, arena, &answer);
     return answer;
 }
 

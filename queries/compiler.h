@@ -75,6 +75,7 @@ typedef struct {
     bool optimizes; // the program is for an optimising back end
     bool never_folds;
     uint64_t budgets[BUDGET_COUNT];
+    bool is_hasty; // a plan of its own, so that an editor's small budgets do not disturb what the full ones gave
     PlanSettings settings;
     Text expression;
     const Store *store;           // for costly values; may be NULL

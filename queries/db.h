@@ -8,6 +8,7 @@
 #include "queries/types/core.h"
 
 DECLARE_ID(PlanId);
+typedef struct NameLog NameLog;
 
 typedef struct {
     InstanceId value;
@@ -26,6 +27,7 @@ struct Db {
     PlanId plan;
     const Platform *platform;
     const CompilerRequest *request; // for inputs only
+    NameLog *name_log;              // that of item_mentions, while it is the running query
     uint64_t cte_steps;
     uint64_t values_restored; // from the disk cache
     StepCount costliest[5];   // of the values that the request has evaluated, costliest first
@@ -57,6 +59,9 @@ typedef enum {
 // Runs `request` in the engine, and leaves in `answer` how that ended and what work it took.
 void compiler_run(Db *db, uint64_t domain, void (*request)(void *), void *argument, Arena *arena,
                   CompilerAnswer *answer);
+// The same under the request's plan.
+void compiler_run_planned(Db *db, const CompilerRequest *request, void (*run)(void *), void *argument, Arena *arena,
+                          CompilerAnswer *answer);
 
 Engine *db_create_engine(Db *db);
 const char *db_query_name(QueryId query);

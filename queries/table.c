@@ -7,6 +7,7 @@
 #include "queries/declarations/rules.h"
 #include "queries/foreign/abi/abi.h"
 #include "queries/foreign/foreign.h"
+#include "queries/ide/mentions.h"
 #include "queries/ir/instance_ir.h"
 #include "queries/ir/tree/lambdas.h"
 #include "queries/layout/modifiers.h"

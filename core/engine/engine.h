@@ -87,6 +87,10 @@ QueryRef engine_ref(const Engine *engine, unsigned query, const void *key);
 
 // False in the request itself, which has no notes.
 bool engine_in_query(const Engine *engine);
+// Whether the innermost running query is this one.
+bool engine_is_running(const Engine *engine, unsigned query);
+// Runs another query's rule as part of the running one, which gets its reads and notes. The result is dropped.
+void engine_rehearse(Engine *engine, QueryRef query);
 // Appends pointer-free bytes, a multiple of 8 in size, to the running query's notes.
 void engine_note(Engine *engine, const void *bytes, size_t size);
 // Lists another query in the running query's notes, so that whoever gathers these notes gathers those too.

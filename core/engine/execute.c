@@ -67,6 +67,15 @@ void engine_execute(Engine *engine) {
     if (engine->timing) engine_log_span(engine, node, started);
 }
 
+bool engine_is_running(const Engine *engine, unsigned query) {
+    return engine_in_query(engine) && engine->frame->node->query == query;
+}
+
+void engine_rehearse(Engine *engine, QueryRef query) {
+    const QueryDefinition *definition = &engine->tables[query.query].definition;
+    definition->compute(engine->context, query.key, arena_alloc(&engine->scratch, definition->result_size));
+}
+
 void engine_fail_in_cycle(Engine *engine, SharedCycle *cycle) {
     store(engine, NULL, FAILED_IN_CYCLE, cycle);
 }

@@ -223,6 +223,8 @@ static void read_values(Parser *parser, CommandLine *line) {
     static const Choice FORMATS[] = {{"human", false}, {"json", true}, {0}};
     static const Choice SAFETY[] = {{"checked", false}, {"unchecked", true}, {0}};
     line->json_diagnostics = read_choice(parser, OPTION_DIAGNOSTIC_FORMAT, FORMATS, false);
+    static const Choice WIDTHS[] = {{"2", 2}, {"4", 4}, {"6", 6}, {0}};
+    line->indentation_width = (unsigned)read_choice(parser, OPTION_INDENTATION_WIDTH, WIDTHS, 0);
     line->unchecked = read_choice(parser, OPTION_SAFETY, SAFETY, false);
     line->cte_steps = read_number(parser, OPTION_CTE_STEPS);
     line->cte_depth = read_number(parser, OPTION_CTE_DEPTH);
@@ -274,7 +276,8 @@ static void read_operands(Parser *parser, CommandLine *line) {
     bool takes_two = line->command == COMMAND_EVAL || line->command == COMMAND_LAYOUT || line->command == COMMAND_WHY ||
                      line->command == COMMAND_INIT;
     size_t most = takes_two ? 2 : compiles || line->command == COMMAND_HELP;
-    if (count > most && line->command != COMMAND_CHECK) {
+    bool takes_many = line->command == COMMAND_CHECK || (line->command == COMMAND_FMT && !line->given[OPTION_STDIN]);
+    if (count > most && !takes_many) {
         reject(parser, DIAG_USAGE, usage(parser), "unexpected argument `%s`", operands[most]);
     } else if (line->command == COMMAND_EVAL && !count) {
         reject(parser, DIAG_USAGE, usage(parser), "`secc eval` needs an input and an expression");

@@ -43,6 +43,7 @@ typedef struct {
     const char *project_name;
     bool minimal;
     bool dry_run;
+    unsigned indentation_width; // 0 if it is not given
 
     bool stats;
     const char *stats_file;

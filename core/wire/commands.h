@@ -31,6 +31,8 @@ enum {
     TRAIT_CREATES = 1 << 21,
     TRAIT_TENDS = 1 << 22, // it is a job for a workspace, though it compiles nothing
     TRAIT_MAKES = 1 << 25,
+    TRAIT_FORMATS = 1 << 26,
+    TRAIT_SERVES = 1 << 27,
     TRAIT_MISSING = 1 << 3, // part of Sec's tools, but not implemented
 };
 

@@ -16,6 +16,11 @@ typedef enum {
     FRAME_PLATFORM, // the name of the platform that that program is for
     FRAME_TRACE,    // for the file named by --trace
     FRAME_REVISION, // for `watch`: a number that grows whenever the workspace's sources change
+    // To `secc lsp`, whose request is followed by the editor's bytes, unframed. FRAME_OUTPUT holds the answers.
+    FRAME_MEMO,     // bytes to keep, and to send first to a server that takes over
+    FRAME_MEMO_KEY, // ends a memo, and names the one that it replaces
+    FRAME_SETTLED,  // ends a turn: how many of the bytes have been dealt with, in 64 bits
+
     // One of these ends a reply.
     FRAME_EXIT,    // one byte: the exit status
     FRAME_STOPPED, // `secc stop` ended the server; the request must not be retried

@@ -1,4 +1,4 @@
-// The payload is a row of NUL-terminated words: those of Field, then the arguments.
+// The payload is a row of NUL-terminated words: those of Field, then the arguments, then the input, which may hold NUL.
 #include "core/wire/request.h"
 
 #include "core/wire/frame.h"
@@ -21,6 +21,8 @@ typedef enum {
     FIELD_UMASK,
     FIELD_TERMINAL,
     FIELD_COLOR,
+    FIELD_INPUT_SIZE,
+
     FIELD_COUNT
 } Field;
 
@@ -41,19 +43,27 @@ void request_encode(TextBuffer *out, const Request *request, const char *build) 
         [FIELD_AWAITED_REVISION] = text_format(out->arena, "%" PRIu64, request->awaited_revision).bytes,
         [FIELD_UMASK] = text_format(out->arena, "%o", request->umask).bytes,
         [FIELD_TERMINAL] = request->terminal ? "1" : "",
+        [FIELD_INPUT_SIZE] = text_format(out->arena, "%zu", request->input.size).bytes,
         [FIELD_COLOR] = request->color ? "1" : "",
     };
     for (size_t i = 0; i < FIELD_COUNT; i++) append_word(&payload, fields[i]);
     FOR_EACH (argument, request->arguments) append_word(&payload, *argument);
+    text_append(&payload, request->input);
+    append_word(&payload, "");
     frame_append(out, FRAME_REQUEST, text_finish(&payload));
 }
 
 bool request_decode(Arena *arena, Text payload, const char *build, Request *request) {
     if (!payload.size || payload.bytes[payload.size - 1] != '\0') return false;
     Array(const char *) words = {0};
-    for (size_t offset = 0; offset < payload.size; offset += strlen(payload.bytes + offset) + 1) {
+    size_t offset = 0;
+    size_t input_size = 0;
+    for (; payload.size - offset > 1 && payload.size - offset - 1 > input_size;
+         offset += strlen(payload.bytes + offset) + 1) {
+        if (words.count == FIELD_INPUT_SIZE) input_size = strtoull(payload.bytes + offset, NULL, 10);
         ARRAY_PUSH(arena, &words, payload.bytes + offset);
     }
+    if (offset == payload.size || payload.size - offset - 1 != input_size) return false;
     if (words.count < FIELD_COUNT) return false;
     if (strcmp(words.items[FIELD_PROTOCOL], PROTOCOL) != 0 || strcmp(words.items[FIELD_BUILD], build) != 0)
         return false;
@@ -67,6 +77,7 @@ bool request_decode(Arena *arena, Text payload, const char *build, Request *requ
         .umask = (unsigned)strtoul(words.items[FIELD_UMASK], NULL, 8),
         .terminal = words.items[FIELD_TERMINAL][0] != '\0',
         .color = words.items[FIELD_COLOR][0] != '\0',
+        .input = {payload.bytes + offset, input_size},
         .arguments = {words.items + FIELD_COUNT, words.count - FIELD_COUNT},
     };
     return true;

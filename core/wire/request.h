@@ -18,6 +18,7 @@ typedef struct {
     unsigned umask;
     bool terminal; // standard error is one
     bool color;
+    Text input;      // standard input, for `fmt --stdin`
     Words arguments; // without the program's name
 } Request;
 

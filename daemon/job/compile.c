@@ -12,6 +12,7 @@
 #include "daemon/job/trace.h"
 #include "daemon/project/counter.h"
 #include "daemon/project/files.h"
+#include "daemon/project/formatting.h"
 #include "queries/history/history.h"
 
 #include <inttypes.h>
@@ -210,6 +211,10 @@ static bool compile_plan(Job *job, Db *db, Sources *sources, Backend *backend) {
 }
 
 static bool compile_plans(Job *job, const ProjectPlans *plans, Db *db, Sources *sources, Backend *backend) {
+    if (job->line.command == COMMAND_FMT) {
+        if (plans->plans.count) formatting_run(job, plans->plans.items->format);
+        return true;
+    }
     PlanReports reports = {0};
     bool is_sound = true;
     FOR_EACH (plan, plans->plans) {

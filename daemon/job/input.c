@@ -11,8 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// The nearest directory that holds a manifest, from `directory` upward; NULL if none does.
-static const char *nearest_project(Arena *arena, const char *directory) {
+const char *input_nearest_project(Arena *arena, const char *directory) {
     struct stat status;
     while (lstat(path_join(arena, directory, MANIFEST_PATH), &status) != 0) {
         if (strcmp(directory, "/") == 0) return NULL;
@@ -23,7 +22,7 @@ static const char *nearest_project(Arena *arena, const char *directory) {
 
 static bool is_outermost(Job *job, const char *project) {
     Arena *arena = &job->arena;
-    const char *outer = strcmp(project, "/") == 0 ? NULL : nearest_project(arena, path_parent(arena, project));
+    const char *outer = strcmp(project, "/") == 0 ? NULL : input_nearest_project(arena, path_parent(arena, project));
     if (!outer) return true;
     JOB_REPORT(job, DIAG_PROJECT_TREE, "`%s" MANIFEST_PATH "` is a second manifest, below `%s" MANIFEST_PATH "`",
                path_prefix(arena, job->request.directory, project).bytes,
@@ -35,7 +34,7 @@ static bool is_outermost(Job *job, const char *project) {
 // `directory` is where the input is, and a file's path is so far only its name.
 static bool add_input(Job *job, const char *directory, PlanInput input) {
     Arena *arena = &job->arena;
-    const char *project = nearest_project(arena, directory);
+    const char *project = input_nearest_project(arena, directory);
     if (project && !is_outermost(job, project)) return false;
     const char *root = project ? project : directory;
     input.path = text_format(arena, "%s%.*s", path_prefix(arena, root, directory).bytes, TEXT_ARG(input.path));
@@ -93,7 +92,7 @@ static bool resolve_word(Job *job, const char *word) {
     bool exists = stat(path, &status) == 0;
     bool is_directory = exists && S_ISDIR(status.st_mode);
     // Only the manifest can say whether such a word names a target, which then comes before a directory.
-    const char *project = manifest_is_name(text_of(word)) ? nearest_project(arena, here) : NULL;
+    const char *project = manifest_is_name(text_of(word)) ? input_nearest_project(arena, here) : NULL;
     if (project && !is_directory) return add_input(job, here, (PlanInput){.name = text_of(word)});
     if (access(path, R_OK) != 0 || !exists) return report_unreadable(job, word, path);
     if (!is_directory && !check_file(job, word, &status)) return false;
@@ -121,9 +120,10 @@ static bool resolve_inputs(Job *job) {
     const char *here = job->request.directory;
     if (line->command == COMMAND_INIT)
         here = future_path(&job->arena, path_join(&job->arena, here, init_directory(line)));
+    if (line->given[OPTION_STDIN]) return add_input(job, here, (PlanInput){.has_path = true, .path = TEXT("")});
     bool tends = command_info(line->command)->traits & TRAIT_TENDS;
     bool asks_history = line->command == COMMAND_WHY && !line->expression;
-    if (tends || (!line->input && (asks_history || nearest_project(&job->arena, here))))
+    if (tends || (!line->input && (asks_history || input_nearest_project(&job->arena, here))))
         return add_input(job, here, (PlanInput){0});
     bool is_named = line->input;
     FOR_EACH (word, line->inputs) is_named &= **word != '\0';

@@ -5,3 +5,5 @@
 
 // Sets the job's groups and its first root, or reports why it cannot and returns false.
 bool input_resolve(Job *job);
+// The nearest directory that holds a manifest, from `directory` upward; NULL if none does.
+const char *input_nearest_project(Arena *arena, const char *directory);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static PlanScope scope_of(Command command) {
-    if (command == COMMAND_CHECK) return SCOPE_CHECK;
+    if (command == COMMAND_CHECK || command == COMMAND_FMT) return SCOPE_CHECK;
     if (command == COMMAND_BUILD) return SCOPE_BUILD;
     if (command == COMMAND_TEST) return SCOPE_TEST;
     return command == COMMAND_RUN ? SCOPE_RUN : SCOPE_ONE;

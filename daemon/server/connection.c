@@ -5,9 +5,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 4096 };
+enum { READ_SIZE = 4096, STREAM_READ_SIZE = 64 << 10, MOST_UNREAD = 256 << 20 };
 
-typedef enum { AWAITING_REQUEST, AWAITING_JOB, REPLYING, CLOSING } State;
+typedef enum { AWAITING_REQUEST, AWAITING_JOB, STREAMING, REPLYING, CLOSING } State;
 
 struct Connection {
     LIST_ENTRY(Connection) link;
@@ -18,6 +18,8 @@ struct Connection {
     Job *job; // borrowed while it is awaited, and owned once its reply is being written
     Arena arena;
     Array(char) received;
+    size_t request_size; // with its frame
+    StreamReader reader;
 };
 
 static void on_closed(uv_handle_t *handle) {
@@ -37,6 +39,7 @@ static void close_connection(Connection *connection) {
         connection->job->connection = NULL;
         connection->job = NULL;
     }
+    if (connection->state == STREAMING) connection->reader.received(connection->reader.context, TEXT(""));
     connection->state = CLOSING;
     uv_close((uv_handle_t *)&connection->pipe, on_closed);
 }
@@ -56,16 +59,21 @@ static void close_with(Connection *connection, FrameKind kind) {
 static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
     (void)suggested;
     Connection *connection = handle->data;
-    ARRAY_RESERVE(&connection->arena, &connection->received, READ_SIZE);
+    ARRAY_RESERVE(&connection->arena, &connection->received,
+                  connection->state == STREAMING ? STREAM_READ_SIZE : READ_SIZE);
     *buffer = (uv_buf_t){connection->received.items + connection->received.count,
                          connection->received.capacity - connection->received.count};
 }
 
 // Reading goes on after the request, to learn when the client goes away.
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
-    (void)buffer;
+
     Connection *connection = stream->data;
     if (size == 0) return;
+    if (size > 0 && connection->state == STREAMING) {
+        connection->reader.received(connection->reader.context, (Text){buffer->base, (size_t)size});
+        return;
+    }
     if (size < 0 || connection->state != AWAITING_REQUEST) {
         close_connection(connection);
         return;
@@ -83,6 +91,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
         return;
     }
     connection->state = AWAITING_JOB;
+    connection->request_size = connection->received.count - input.size;
     connection->job->connection = connection;
     owner->requested(owner->context, connection->job);
 }
@@ -140,6 +149,32 @@ void connection_reply(Job *job) {
     if (uv_write(&connection->write, (uv_stream_t *)&connection->pipe, &reply, 1, on_written)) {
         close_connection(connection);
     }
+}
+
+void connection_stream(Job *job, StreamReader reader) {
+    Connection *connection = job->connection;
+    job_destroy(job);
+    connection->job = NULL;
+    connection->state = STREAMING;
+    connection->reader = reader;
+    Text early = {connection->received.items + connection->request_size,
+                  connection->received.count - connection->request_size};
+    connection->received.count = 0;
+    if (early.size) reader.received(reader.context, early);
+}
+
+static void on_sent(uv_write_t *write, int status) {
+    if (status) close_connection(write->handle->data);
+    free(write);
+}
+
+void connection_send(Connection *connection, Text bytes) {
+    uv_stream_t *stream = (uv_stream_t *)&connection->pipe;
+    uv_write_t *write = heap_alloc(sizeof *write + bytes.size);
+    uv_buf_t copy = {memcpy(write + 1, bytes.bytes, bytes.size), bytes.size};
+    if (uv_stream_get_write_queue_size(stream) <= MOST_UNREAD && !uv_write(write, stream, &copy, 1, on_sent)) return;
+    free(write);
+    close_connection(connection);
 }
 
 void connection_hold(Job *job) {

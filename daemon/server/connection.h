@@ -21,6 +21,16 @@ void connection_accept(Connections *connections, uv_stream_t *listener);
 void connection_adopt(Connections *connections, uv_loop_t *loop, int descriptor);
 // Sends the job's reply, if its client is still there, and frees the job.
 void connection_reply(Job *job);
+// `received` gets whatever follows the request, and in the end no bytes, when the connection closes.
+typedef struct {
+    void *context;
+    void (*received)(void *context, Text bytes);
+} StreamReader;
+
+// Keeps the job's connection open in both directions, and frees the job.
+void connection_stream(Job *job, StreamReader reader);
+// Copies the bytes. A client that leaves too many unread loses its connection.
+void connection_send(Connection *connection, Text bytes);
 // Leaves the job's client waiting until the process ends, and frees the job.
 void connection_hold(Job *job);
 // Tells each waiting terminal what its job is doing.

@@ -2,6 +2,7 @@
 
 #include "core/base/invariant.h"
 #include "core/wire/launch.h"
+#include "daemon/editor/session.h"
 #include "daemon/job/input.h"
 #include "daemon/server/connection.h"
 #include "daemon/server/pool.h"
@@ -115,9 +116,11 @@ static void on_requested(void *context, Job *job) {
         connection_hold(job);
         shut_down(server, true);
         return;
+    } else if (command == COMMAND_LSP) {
+        if (session_start(&server->loop, job)) return;
     } else if (command == COMMAND_STATUS) {
         describe(server, job);
-    } else if (!(command_info(command)->traits & (TRAIT_COMPILES | TRAIT_TENDS))) {
+    } else if (!(command_info(command)->traits & (TRAIT_COMPILES | TRAIT_TENDS | TRAIT_FORMATS))) {
         JOB_REPORT(job, DIAG_USAGE, "`%s` is for secc itself to answer", command_info(command)->name);
     } else if (input_resolve(job) && pool_submit(&server->pool, job)) {
         return;

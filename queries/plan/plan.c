@@ -25,7 +25,8 @@ void plan_enter(Db *db, const CompilerRequest *request) {
         .unchecked = request->unchecked,
         .bit_precise_integers = !request->lacks_bit_precise_integers,
         .testing = request->goal == GOAL_LIST_TESTS || request->goal == GOAL_TESTS || request->kind == TARGET_TEST,
-        .platform = (uint16_t)platform_index(request->platform),
+        .is_hasty = request->is_hasty,
+        .platform = (uint8_t)platform_index(request->platform),
     };
     db->plan = (PlanId){db_intern(db, &plan, sizeof plan)};
     db->platform = request->platform;

@@ -18,7 +18,8 @@ typedef struct {
     uint8_t unchecked;
     uint8_t bit_precise_integers;
     uint8_t testing;
-    uint16_t platform; // its index
+    uint8_t is_hasty;
+    uint8_t platform; // its index
 } Plan;
 
 typedef struct {

@@ -49,7 +49,7 @@ static void check_written_type(UseScan *scan, ItemId item) {
 
 static void check_item(UseScan *scan, ItemId item) {
     Db *db = scan->db;
-    types_adopt_item(db, item);
+    types_visit_item(db, item, report_adopt);
     declarations_adopt_item(db, item);
 
     if (item_is_type(db, item)) {

@@ -40,19 +40,6 @@ void printing_add(Printing *printing, DiagnosticCode code, Place place, Text mes
     ARRAY_PUSH(printing->arena, printing->diagnostics, diagnostic);
 }
 
-static void print_syntax_error(Printing *printing, FileId file, const SyntaxError *error) {
-    Db *db = printing->db;
-    Remarks remarks = {0};
-    if (error->related.hash) {
-        Place place = place_in_file(db, file, error->related_start, error->related_end);
-        ARRAY_PUSH(printing->arena, &remarks, (Remark){REMARK_RELATED, db_text(db, error->related), place});
-    }
-    if (error->help.hash)
-        printing_remark(printing, &remarks, REMARK_HELP, (Site){0}, "%s", db_spelling(db, error->help));
-    printing_add(printing, error->code, place_in_file(db, file, error->start, error->end), db_text(db, error->message),
-                 &remarks);
-}
-
 void print_file_errors(Printing *printing, FileId file) {
     Db *db = printing->db;
     int cause = file_text(db, file)->error;
@@ -61,7 +48,10 @@ void print_file_errors(Printing *printing, FileId file) {
                                  db_spelling(db, file_of(db, file)->path), strerror(cause));
     }
     const FileSyntax *syntax = file_syntax(db, file);
-    FOR_EACH (error, syntax->errors) print_syntax_error(printing, file, error);
+    FOR_EACH (error, syntax->errors) {
+        ARRAY_PUSH(printing->arena, printing->diagnostics,
+                   syntax_error_diagnostic(&db->interner, printing->arena, error, place_in_file(db, file, 0, 0)));
+    }
 }
 
 bool print_source_errors(Printing *printing, ModuleId module) {

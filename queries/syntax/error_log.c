@@ -57,3 +57,19 @@ void error_log_finish(ErrorLog *log, Arena *arena, ParsedFile *file) {
     file->errors.items = arena_copy(arena, log->errors.items, kept * sizeof(SyntaxError));
     file->errors.count = kept;
 }
+
+Diagnostic syntax_error_diagnostic(const Interner *interner, Arena *arena, const SyntaxError *error, Place file) {
+    Diagnostic diagnostic = {
+        .code = error->code, .message = text_copy(arena, symbol_text(interner, error->message)), .place = file};
+    diagnostic.place.start = error->start;
+    diagnostic.place.end = error->end;
+    file.start = error->related_start;
+    file.end = error->related_end;
+    if (error->related.hash)
+        diagnostic_add_remark(arena, &diagnostic,
+                              (Remark){REMARK_RELATED, text_copy(arena, symbol_text(interner, error->related)), file});
+    if (error->help.hash)
+        diagnostic_add_remark(arena, &diagnostic,
+                              (Remark){REMARK_HELP, .text = text_copy(arena, symbol_text(interner, error->help))});
+    return diagnostic;
+}

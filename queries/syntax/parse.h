@@ -39,6 +39,9 @@ typedef struct {
     Span(uint32_t) line_starts; // at least one; the first is past a BOM
 } ParsedFile;
 
+// `file` gives the path, the source and its lines.
+Diagnostic syntax_error_diagnostic(const Interner *interner, Arena *arena, const SyntaxError *error, Place file);
+
 ParsedFile parse_file(Interner *interner, Arena *arena, Text source);
 // Reads a lone expression, as one ITEM_EXPRESSION.
 ParsedFile parse_expression_text(Interner *interner, Arena *arena, Text source);

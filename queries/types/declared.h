@@ -185,5 +185,6 @@ static inline bool type_has(Db *db, TypeId type, Traits trait) {
 // The TYPE_CONSTANT that a concrete extent evaluates to. It reports a value that cannot be one.
 DECLARE_QUERY(extent_length, InstanceId, TypeId);
 
-// Adopts every query of types/ that can report something about this item, its body included.
-void types_adopt_item(Db *db, ItemId item);
+// Visits every query of types/ that checks a part of this item, its body included.
+typedef void QueryVisitor(Db *db, QueryRef query);
+void types_visit_item(Db *db, ItemId item, QueryVisitor *visit);

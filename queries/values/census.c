@@ -52,6 +52,12 @@ KeyList census_reads(Db *db, InstanceId value, QueryId query) {
     return keys;
 }
 
+Census census_of_subject(Db *db, Subject subject) {
+    Walk walk = {.db = db};
+    follow_adoptions(&walk, subject_checks_ref(db, subject));
+    return walk.census;
+}
+
 Census census_take(Db *db) {
     Walk walk = {.db = db};
     const ModuleList *modules = program_modules(db, module_entry(db));

@@ -20,7 +20,7 @@ static ValueMention mention_function(Printing *printing, InstanceId function) {
     return mention(printing, MENTIONS_FUNCTION, function.hash, value_function_name(db, function), site);
 }
 
-static ValueMentions find_reads(Printing *printing, InstanceId value) {
+ValueMentions explain_reads(Printing *printing, InstanceId value) {
     Db *db = printing->db;
     MentionList reads = {0};
     KeyList values = census_reads(db, value, QUERY_static_value);
@@ -71,7 +71,7 @@ static void find_prerequisites(Printing *printing, ValueExplanation *explanation
     PUSH(db, &values, explanation->value);
     *map_slot(db_scratch(db), &seen, explanation->value.id) = true;
     for (size_t i = 0; i < values.count; i++) {
-        ValueMentions reads = find_reads(printing, (InstanceId){values.items[i].id});
+        ValueMentions reads = explain_reads(printing, (InstanceId){values.items[i].id});
         FOR_EACH (read, reads) {
             ARRAY_PUSH(printing->arena, &readings, (ValueReading){values.items[i], *read});
             if (read->kind == MENTIONS_VALUE && !(*map_slot(db_scratch(db), &seen, read->id))++)
@@ -113,7 +113,7 @@ ValueExplanation explain_value(Printing *printing, const Census *census, Instanc
         .role = text_copy(printing->arena, text_of(value_role(db, value))),
         .type = text_copy(printing->arena, text_of(type.hash ? type_show(db, type) : "")),
         .text = text_copy(printing->arena, db_text(db, *value_preview(db, value))),
-        .reads = find_reads(printing, value),
+        .reads = explain_reads(printing, value),
         .readers = find_readers(printing, census, value),
     };
     find_costs(printing, &explanation);

@@ -210,6 +210,9 @@ static void check_default_profile(Validation *validation, const TomlValue *chose
 
 static void check_format(Validation *validation, const TomlValue *format) {
     enum { MOST_PADDING = 1024 };
+    const TomlValue *width = toml_get(format, "indentation_width");
+    if (toml_exists(width) && width->integer != 2 && width->integer != 4 && width->integer != 6)
+        manifest_error(validation, width->range, "`indentation_width` is 2, 4 or 6");
     const TomlValue *padding = toml_get(format, "max_alignment_padding");
     if (toml_exists(padding) && (padding->integer < 1 || padding->integer > MOST_PADDING)) {
         manifest_error(validation, padding->range, "`max_alignment_padding` is from 1 to %d", MOST_PADDING);

@@ -4,6 +4,7 @@
 
 #include "queries/compiler.h"
 #include "queries/plan/manifest/values.h"
+#include "queries/syntax/format/format.h"
 
 // One INPUT of a command. With neither a name nor a path it is the whole project.
 typedef struct {
@@ -64,6 +65,7 @@ typedef struct {
     Text artifact;
     Span(Text) link; // as the manifest spells them
     BuildCounter counter;
+    FormatStyle format;
     uint8_t rules[DIAGNOSTIC_CODE_COUNT]; // RuleSetting
 } ProjectPlan;
 

@@ -174,6 +174,15 @@ static void resolve_link(const Planner *planner, const Levels levels, ProjectPla
     plan->link.count = link.count;
 }
 
+static FormatStyle resolve_format(const TomlValue *table) {
+    FormatStyle style = FORMAT_STYLE_DEFAULT;
+    const TomlValue *width = toml_get(table, "indentation_width");
+    const TomlValue *padding = toml_get(table, "max_alignment_padding");
+    if (toml_exists(width)) style.indentation_width = (unsigned)width->integer;
+    if (toml_exists(padding)) style.max_alignment_padding = (unsigned)padding->integer;
+    return style;
+}
+
 ProjectPlan planner_resolve(Planner *planner, const Selection *selection) {
     const TomlValue *target = selection->target;
     Levels levels = {[LEVEL_PROJECT] = planner->root,
@@ -199,6 +208,7 @@ ProjectPlan planner_resolve(Planner *planner, const Selection *selection) {
         plan.request.settings.allocation = resolve_allocation(levels);
     }
     resolve_rules(levels, plan.rules);
+    plan.format = resolve_format(toml_get(planner->root, "format"));
     resolve_link(planner, levels, &plan);
     return plan;
 }

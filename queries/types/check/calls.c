@@ -88,6 +88,7 @@ static Draft *call_function(Checker *checker, Call *call) {
     InstanceId callee = bind_to_device(checker, resolve_overload(checker, call), &call->receiver);
     if (!callee.hash) return check_failed(checker, call->node);
     ItemId item = instance_of(db, callee)->item;
+    if (call->node->kind == NODE_CALL) name_log_function(checker, node_child(call->node, 0), item, true);
     const Signature *declared = item_signature(db, item);
     TypeList arguments = instance_arguments(db, callee);
     bool is_raw = type_kind(db, declared->receiver) == TYPE_POINTER;
@@ -293,6 +294,7 @@ Draft *check_function_value(Checker *checker, const Node *at, Meaning functions,
                        conversion_rank(checker, value->type, wanted, false) == RANK_NONE))
             continue;
         chosen = value;
+        name_log_function(checker, at, member->item, false);
         matches++;
     }
     if (matches == 1) return chosen;

@@ -6,6 +6,7 @@ Checker checker_for_header(Db *db, ItemId item) {
     Checker checker = {.db = db,
                        .item = item,
                        .header = header->tree,
+                       .name_log = name_log_for(db, item),
                        .generics = item_generics(db, item),
                        .in_library = item_in_library(db, item),
                        .failed = header->has_errors || !header->tree.count};
@@ -22,6 +23,7 @@ Checker checker_for_required(const Checker *outer) {
                        .generics = outer->generics,
                        .arguments = outer->arguments,
                        .outer = outer,
+                       .name_log = outer->name_log,
                        .iota = outer->iota,
                        .in_library = outer->in_library,
                        .is_required = true,

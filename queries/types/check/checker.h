@@ -3,6 +3,7 @@
 
 #include "queries/report/report.h"
 #include "queries/types/check/draft.h"
+#include "queries/types/check/name_log.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
 
@@ -31,7 +32,7 @@ typedef struct {
 } Attempt;
 
 // A name in scope: a local, or a local static.
-typedef struct {
+struct Binding {
     Symbol name;
     const Node *declaration;
     const Activation *activation;
@@ -40,7 +41,7 @@ typedef struct {
     TypeId type;
     size_t hidden;     // the binding of this name that it hides, plus 1
     uint64_t skeleton; // set if no binding before it looks like it
-} Binding;
+};
 
 typedef struct {
     TypeId type; // none outside an integer enum's initializer
@@ -56,6 +57,7 @@ struct Checker {
     const Generics *generics;
     TypeList arguments;   // for a function with a pack, which is checked for each instance
     const Checker *outer; // of a required expression: the code around it
+    NameLog *name_log;    // NULL unless an editor listens
     Iota iota;
     ItemId device;           // the `@address` binding that a method is checked for, which is then its `self`
     Requirement requirement; // of a required expression, if that changes what is said of its literals

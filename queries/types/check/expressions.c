@@ -85,12 +85,18 @@ static Draft *check_shaped(Checker *checker, const Node *node, TypeId hint) {
     return value;
 }
 
+static Meaning logged(const Checker *checker, const Node *name, Meaning meaning) {
+    if (checker->name_log && meaning.kind == MEANING_TYPE) name_log_type(checker, name, meaning.type, true);
+    if (checker->name_log && meaning.kind == MEANING_VALUE) name_log_type(checker, name, meaning.value->type, false);
+    return meaning;
+}
+
 Meaning check_meaning(Checker *checker, const Node *node, TypeId hint, bool wants_type) {
     switch (node->kind) {
-    case NODE_NAME: return name_meaning(checker, node, wants_type);
+    case NODE_NAME: return logged(checker, node, name_meaning(checker, node, wants_type));
     case NODE_MEMBER:
         if (names_parameter(checker, node)) break;
-        return check_member(checker, node, wants_type, NULL);
+        return logged(checker, node_child(node, 1), check_member(checker, node, wants_type, NULL));
     case NODE_INDEX: return index_meaning(checker, node, wants_type);
     case NODE_FUNCTION_TYPE:
     case NODE_BITS:

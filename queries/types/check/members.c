@@ -60,6 +60,7 @@ static Meaning members_meaning(Checker *checker, const Node *at, const Node *nam
                                PropertyUse *assigned) {
     Db *db = checker->db;
     Member first = members.items[0];
+    name_log_item(checker, name, first.item);
     if (!require_access(checker, item_of(db, first.item)->parent, name)) return means_value(check_failed(checker, at));
     switch (item_of(db, first.item)->kind) {
     case ITEM_FUNCTION: {
@@ -123,6 +124,7 @@ static bool find_value_member(Checker *checker, const Node *at, Draft *place, co
     TypeKind kind = type_kind(db, place->type);
     int field = kind == TYPE_STRUCT || kind == TYPE_PAYLOAD ? shape_find(shape_of(db, place->type), name->text) : -1;
     if (field >= 0) {
+        name_log_part(checker, name, place->type, (size_t)field);
         bool is_accessible = require_access(checker, type_of(db, place->type)->item, name);
         *meaning =
             means_value(is_accessible ? draft_field(checker, at, place, (size_t)field) : check_failed(checker, at));
@@ -132,6 +134,8 @@ static bool find_value_member(Checker *checker, const Node *at, Draft *place, co
         *meaning = (Meaning){.kind = MEANING_BUILTIN, .word = name->text, .value = place};
         return true;
     }
+    if (kind == TYPE_REGISTER && checker->name_log)
+        name_log_part(checker, name, place->type, (size_t)shape_find(shape_of(db, place->type), name->text));
     Draft *built_in = kind == TYPE_REGISTER ? register_member(checker, at, place, name->text) : NULL;
     if (!built_in) built_in = builtin_value_member(checker, at, place, name->text);
     if (built_in) {
@@ -188,6 +192,7 @@ Meaning type_member(Checker *checker, const Node *at, TypeId type, const Node *n
     Db *db = checker->db;
     TypeKind kind = type_kind(db, type);
     int part = kind == TYPE_ENUM || kind == TYPE_UNION ? shape_find(shape_of(db, type), name->text) : -1;
+    if (part >= 0) name_log_part(checker, name, type, (size_t)part);
     if (part >= 0 && !require_access(checker, type_of(db, type)->item, name))
         return means_value(check_failed(checker, at));
     if (part >= 0 && kind == TYPE_UNION)
@@ -212,11 +217,17 @@ Meaning type_member(Checker *checker, const Node *at, TypeId type, const Node *n
     return members_meaning(checker, at, name, members, NULL, assigned);
 }
 
+static TypeId declared_generic(Db *db, ItemId item) {
+    return type_declared(db, item, generics_identity(db, item));
+}
+
 // A variant of a generic union may leave the union's arguments to be inferred.
 static Meaning generic_member(Checker *checker, const Node *node, Meaning generic) {
     const Node *name = node_child(node, 1);
     bool is_union = generic.item.hash && item_of(checker->db, generic.item)->kind == ITEM_UNION;
     int variant = is_union ? shape_find(type_shape(checker->db, (PartKey){.item = generic.item}), name->text) : -1;
+    if (variant >= 0 && checker->name_log)
+        name_log_part(checker, name, declared_generic(checker->db, generic.item), (size_t)variant);
     if (variant >= 0)
         return (Meaning){
             .kind = MEANING_VARIANT, .item = generic.item, .index = (uint32_t)variant, .arguments = generic.arguments};
@@ -238,10 +249,28 @@ static bool subject_means_type(Checker *checker, const Node *subject, const Node
     return has_variant || named_members(db, members_find(db, meaning.type, name->text, false), true).count;
 }
 
+static void name_log_subject(const Checker *checker, const Node *member, Meaning subject) {
+    if (!checker->name_log) return;
+    if (subject.kind == MEANING_MODULE) {
+        name_log_target(checker, member, MENTION_MODULE_SUBJECT, (Site){0}, (TypeId){subject.module.hash});
+    } else if (subject.kind == MEANING_VALUE) {
+        name_log_target(checker, member, MENTION_VALUE_SUBJECT, (Site){0}, subject.value->type);
+    } else if (subject.kind == MEANING_VARIANT) {
+        name_log_target(checker, member, MENTION_VALUE_SUBJECT, (Site){0}, subject.type);
+    } else {
+        bool is_generic = subject.kind == MEANING_GENERIC && subject.item.hash;
+        name_log_target(checker, member, MENTION_TYPE_SUBJECT, (Site){0},
+                        is_generic ? declared_generic(checker->db, subject.item) : subject.type);
+    }
+}
+
 Meaning check_member(Checker *checker, const Node *node, bool wants_type, PropertyUse *assigned) {
     const Node *written = node_child(node, 0);
     const Node *name = node_child(node, 1);
-    if (name->kind != NODE_NAME) return means_value(check_failed(checker, node));
+    if (name->kind != NODE_NAME) {
+        if (checker->name_log) name_log_subject(checker, node, check_meaning(checker, written, NO_HINT, false));
+        return means_value(check_failed(checker, node));
+    }
     if (assigned && names_parameter(checker, node))
         return means_value(
             check_error(checker, node, DIAG_INVALID_ASSIGNMENT, "a parameter is a constant of the plan"));
@@ -251,6 +280,7 @@ Meaning check_member(Checker *checker, const Node *node, bool wants_type, Proper
         written->kind == NODE_REF && written->flags & NODE_PARENTHESIZED && symbol_is(name->text, "SizeOf");
     Meaning subject = check_meaning(checker, written, NO_HINT,
                                     wants_type || is_type_form || subject_means_type(checker, written, name));
+    name_log_subject(checker, node, subject);
     switch (subject.kind) {
     case MEANING_MODULE: return module_member_meaning(checker, subject.module, name);
     case MEANING_TYPE: return type_member(checker, node, subject.type, name, assigned);

@@ -24,6 +24,7 @@ const char *describe_meaning(Checker *checker, Meaning meaning) {
 }
 
 static Draft *use_binding(Checker *checker, const Node *at, const Checker *owner, const Binding *binding) {
+    name_log_local(checker, at, binding->declaration, binding->type);
     if (!binding->local) {
         Draft *place = draft_leaf(checker, EXPR_STATIC, at, binding->instance.hash ? binding->type : NO_HINT);
         place->instance = binding->instance;
@@ -99,6 +100,7 @@ static Meaning items_meaning(Checker *checker, const Node *name, ItemList items)
     Meaning meaning = {.kind = MEANING_FUNCTIONS};
     FOR_EACH (item, items) {
         if (!name_is_accessible(db, *item, checker->item)) continue;
+        if (!meaning.functions.count) name_log_item(checker, name, *item);
         if (item_of(db, *item)->kind == ITEM_FUNCTION) {
             PUSH(db, &meaning.functions, (Member){.item = *item});
         } else if (!meaning.functions.count) {
@@ -133,6 +135,8 @@ static bool generic_meaning(Checker *checker, const Node *name, Meaning *meaning
         const GenericParameter *generic = &checker->generics->parameters.items[i];
         if (!SAME(generic->name, name->text)) continue;
         checker->names_pack |= generic->is_pack;
+        name_log_target(checker, name, MENTION_GENERIC, (Site){type_of(db, generic->type)->item, generic->node},
+                        NO_HINT);
         if (generic->is_pack && !checker->may_name_pack) {
             *meaning = means_value(check_error(checker, name, DIAG_INVALID_TYPE,
                                                "the pack `%s` can only be the type of the last parameter",
@@ -156,6 +160,7 @@ static bool nested_type_meaning(Checker *checker, const Node *name, Meaning *mea
         size_t inherited = item_generics(db, items->items[0])->inherited;
         TypeList arguments = checker->arguments.count ? checker->arguments : generics_identity(db, checker->item);
         if (inherited > arguments.count) continue;
+        name_log_item(checker, name, items->items[0]);
         *meaning = item_meaning(checker, name, (Member){items->items[0], {arguments.items, inherited}});
         return true;
     }
@@ -244,6 +249,8 @@ Meaning name_meaning(Checker *checker, const Node *name, bool wants_type) {
     }
     const FileName *found = look_up(checker, name);
     if (found->items.count) return items_meaning(checker, name, found->items);
+    if (found->import.item.hash)
+        name_log_target(checker, name, MENTION_MODULE, site_of_item(found->import.item), NO_HINT);
     if (found->import.module.hash) return (Meaning){.kind = MEANING_MODULE, .module = found->import.module};
     if (found->import.item.hash) return means_value(check_failed(checker, name));
     if (builtin_type_meaning(checker, name, &meaning)) return meaning;

@@ -40,6 +40,7 @@ static void bind_fields(Checker *checker, const Node *pattern, Draft *payload, M
         if (written->kind != NODE_FIELD_BIND) continue;
         const Node *name = node_child(written, 0);
         int field = shape_find(shape, name->text);
+        name_log_part(checker, name, payload->type, (size_t)field);
         if (field >= 0 && !is_bound[field]) {
             is_bound[field] = true;
             bind(checker, node_child(written, 1), draft_field(checker, written, payload, (size_t)field), false,
@@ -88,6 +89,8 @@ static int find_variant(Checker *checker, const Node *path, TypeId type) {
     if (!qualifier_matches(checker, path, type)) return -1;
     const Shape *shape = shape_of(db, type);
     int variant = shape_find(shape, name->text);
+    name_log_part(checker, name, type, (size_t)variant);
+    if (path->kind == NODE_MEMBER) name_log_target(checker, path, MENTION_TYPE_SUBJECT, (Site){0}, type);
     if (variant >= 0) return variant;
     Nearest nearest = {.wanted = db_text(db, name->text)};
     FOR_EACH (part, shape->parts) nearest_offer(&nearest, db_text(db, part->name));

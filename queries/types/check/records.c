@@ -39,6 +39,7 @@ static int find_field(RecordLiteral *literal, const Node *entry) {
     Db *db = checker->db;
     const Node *name = node_child(entry, 0);
     int field = shape_find(literal->shape, name->text);
+    name_log_part(checker, name, literal->type, (size_t)field);
     if (field < 0) {
         Nearest nearest = {.wanted = db_text(db, name->text)};
         FOR_EACH (part, literal->shape->parts) nearest_offer(&nearest, db_text(db, part->name));

@@ -128,6 +128,7 @@ Draft *check_register_literal(Checker *checker, const Node *node, TypeId type) {
                                "a register's literal names its fields, as in `Name: value`");
         const Node *name = node_child(entry, 0);
         int index = name->flags & NODE_IS_BLANK ? -1 : shape_find(shape_of(db, type), name->text);
+        name_log_part(checker, name, type, (size_t)index);
         if (index < 0)
             return check_error(checker, name, DIAG_UNKNOWN_MEMBER, "`%s` has no field `%s`", show(checker, type),
                                spell(checker, name));

@@ -64,6 +64,7 @@ static void refuse_look_alike(Checker *checker, Binding *binding) {
 void declare_binding(Checker *checker, Binding binding) {
     Db *db = checker->db;
     if (!binding.name.hash || binding.declaration->flags & NODE_IS_BLANK) return;
+    name_log_declaration(checker, &binding);
     Site shadowed = find_shadowed(checker, binding.name);
     if (shadowed.item.hash) {
         check_error(checker, binding.declaration, DIAG_SHADOWING, "`%s` is already declared",

@@ -19,6 +19,7 @@ static ItemId find_unit(Checker *checker, const Node *path) {
             found = *module_lookup(db, (NameKey){module_of_item(db, holder), item_of(db, holder)->path, bracketed});
         if (!found.count) found = file_lookup(db, (FileNameKey){item_of(db, checker->item)->file, bracketed})->items;
     }
+    if (found.count) name_log_item(checker, name, found.items[0]);
     if (found.count && name_is_accessible(db, found.items[0], checker->item)) return found.items[0];
     check_error(checker, path, found.count ? DIAG_INACCESSIBLE : DIAG_UNKNOWN_NAME,
                 found.count ? "the unit `%s` is private" : "unknown unit `%s`", spell(checker, name));

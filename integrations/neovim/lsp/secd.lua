@@ -1,0 +1,5 @@
+return {
+  cmd = { 'secc', 'lsp' },
+  filetypes = { 'sec' },
+  root_markers = { '.sec', 'main.sec', '.git' },
+}
