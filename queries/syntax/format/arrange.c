@@ -133,6 +133,7 @@ static void add_token(Arranger *self, size_t gap, Cursor cursor) {
     const Token *token = cursor.token;
     if (*cursor.roles & ROLE_VERBATIM) {
         if (token->end > gap) text_append(&self->code, (Text){self->source.bytes + gap, token->end - gap});
+        follow_bracket(self, cursor);
         return;
     }
     bool follows_comment = add_comments(self, gap, cursor);

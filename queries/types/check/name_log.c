@@ -10,7 +10,7 @@ static Mention *find(const NameLog *name_log, NodeRef node) {
 }
 
 void name_log_add(Db *db, NameLog *name_log, Mention mention) {
-    Mention *earlier = find(trace, mention.node);
+    Mention *earlier = find(name_log, mention.node);
     if (earlier) {
         *earlier = mention;
     } else if (mention.node != NODE_OF_NAME) {
