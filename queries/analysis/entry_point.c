@@ -20,7 +20,9 @@ static const char *unsuitability(Db *db, ItemId main) {
 }
 
 static Site module_site(Db *db, ModuleId module) {
-    const ItemList *items = file_items(db, module_files(db, module)->items[0]);
+    const FileList *files = module_files(db, module);
+    if (!files->count) return (Site){0}; // a firewall is being settled after the last file went
+    const ItemList *items = file_items(db, files->items[0]);
     return items->count ? site_of_item(items->items[0]) : (Site){0};
 }
 

@@ -85,3 +85,13 @@ Test(edits, a_written_static_that_changes_and_changes_back_keeps_its_bytes) {
     cr_assert_arr_eq(data->bytes.items, "\1\2\3", 3);
     close_fixture(project);
 }
+
+Test(edits, the_last_file_of_a_built_program_goes_and_comes_back) {
+    Fixture *project = open_fixture("fn main() int { return 0 }");
+    assert_clean(build(project));
+    remove_file(project, "main.sec");
+    assert_mentions(build(project), "has no `.sec` file");
+    write_file(project, "main.sec", "module main\nfn main() int { return 1 }\n");
+    assert_clean(build(project));
+    close_fixture(project);
+}
