@@ -1,6 +1,7 @@
 // secc: reads the command line, has a server answer it, shows the reply, and for `run` becomes the program.
 #include "client/destination.h"
 #include "client/exchange.h"
+#include "client/farm.h"
 #include "client/locations.h"
 #include "client/program.h"
 #include "client/relay.h"
@@ -88,6 +89,8 @@ static void write_files(Client *client, Reply *reply, bool answered) {
     if (answered && reply->status == 0 && line->command != COMMAND_BUILD) {
         destination_write(client, line->output, text_finish(&reply->parts[FRAME_RESULT]));
     }
+    if (answered && reply->status == 0 && line->depfile)
+        destination_write(client, line->depfile, text_finish(&reply->parts[FRAME_DEPFILE]));
     if (answered) destination_write(client, NULL, text_finish(&reply->parts[FRAME_OUTPUT]));
     if (answered && line->trace_file)
         destination_write(client, line->trace_file, text_finish(&reply->parts[FRAME_TRACE]));
@@ -128,6 +131,7 @@ static int serve(Client *client) {
     CommandLine *line = &client->line;
     if (!destination_check(client, line->stats_file)) line->stats_file = NULL;
     if (!destination_check(client, line->trace_file)) line->trace_file = NULL;
+    destination_check(client, line->depfile);
     destination_check(client, line->output);
 
     if (line->watches && !client->diagnostics.count) return watch_repeat(client, (Round){ask_server, show_reply});
@@ -145,7 +149,9 @@ int main(int count, char **arguments) {
     occupy_standard_streams();
     Client client = {.request = {.run_directory = "", .arguments = {(const char **)arguments + 1, (size_t)count - 1}}};
     describe_terminal(&client.request);
-    client.line = command_line_parse(&client.arena, client.request.arguments, &client.diagnostics);
+    farm_take_arguments(&client);
+    if (!client.diagnostics.count)
+        client.line = command_line_parse(&client.arena, client.request.arguments, &client.diagnostics);
     int status = serve(&client);
     program_clean_up(&client);
     arena_free(&client.arena);

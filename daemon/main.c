@@ -2,6 +2,7 @@
 #include "core/base/invariant.h"
 #include "core/wire/launch.h"
 #include "daemon/server/server.h"
+#include "daemon/worker/worker.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -26,12 +27,13 @@ int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], "--version") == 0) return puts("secd " SECD_VERSION) == EOF;
     bool shared = count == 3 && strcmp(arguments[1], LAUNCH_LISTEN) == 0;
     bool once = count == 2 && strcmp(arguments[1], LAUNCH_ONCE) == 0;
-    if ((!shared && !once) || uv_guess_handle(LAUNCH_DESCRIPTOR) != UV_NAMED_PIPE) {
+    bool works = count >= 3 && strcmp(arguments[1], LAUNCH_WORKER) == 0;
+    if (!works && ((!shared && !once) || uv_guess_handle(LAUNCH_DESCRIPTOR) != UV_NAMED_PIPE)) {
         fputs("secd is the server of the Sec compiler. secc starts it when it is needed: see `secc help`.\n", stderr);
         return EXIT_FAILURE;
     }
     signal(SIGPIPE, SIG_IGN);
-    umask(S_IRWXG | S_IRWXO); // each output gets its own caller's mode explicitly
+    mode_t given_umask = umask(S_IRWXG | S_IRWXO); // each output gets its own caller's mode explicitly
     uv_disable_stdio_inheritance();
 
     Arena arena = {0};
@@ -42,6 +44,11 @@ int main(int count, char **arguments) {
         .memory_limit = number_setting("SECD_MEMORY", (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize() / 4),
     };
     INVARIANT(settings.build);
+    if (works) {
+        umask(given_umask);
+        Words startup = {(const Word *)arguments + 3, (size_t)count - 3};
+        worker_run(&(WorkerSettings){settings.build, arguments[2], startup, given_umask, settings.memory_limit});
+    }
     if (shared) {
         settings.socket = text_format(&arena, "%s/%s", arguments[2], launch_socket_name(&arena, settings.build)).bytes;
     }

@@ -59,8 +59,10 @@ static const char *missing_feature(const Target *target, const CodeProgram *prog
 static LowerResult compile_and_link(Backend *backend, Build *build) {
     const LowerOptions *options = build->link.options;
     uint64_t started = nanoseconds_now();
-    build_add_runtime(build);
-    support_add_units(&build->link);
+    if (!options->part) {
+        build_add_runtime(build);
+        support_add_units(&build->link);
+    }
     if (options->optimize || build->link.target->system == SYSTEM_WASI) {
         build_plan_release(build);
     } else {
@@ -68,13 +70,17 @@ static LowerResult compile_and_link(Backend *backend, Build *build) {
     }
     LowerResult result = workers_run(backend->workers, &build->tasks, options->cancelled, build->link.arena);
     uint64_t compiled = nanoseconds_now();
-    if (result.status == LOWER_OK) result = link_executable(&build->link);
+    if (result.status == LOWER_OK && options->part) {
+        build_put_part(build);
+    } else if (result.status == LOWER_OK) {
+        result = link_executable(&build->link);
+    }
 
     result.compile_nanoseconds = compiled - started;
     result.link_nanoseconds = nanoseconds_now() - compiled;
     result.functions_compiled = atomic_load(&build->functions_compiled);
     FOR_EACH (file, build->program->files) result.functions_reused += file->functions.count;
-    result.functions_reused -= build->functions_missing;
+    result.functions_reused -= build->functions_missing + build->functions_elsewhere;
     return result;
 }
 

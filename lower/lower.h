@@ -44,6 +44,11 @@ typedef struct {
     const char *spare_directory;
     bool always_uses_lld;
     const Store *store; // of object code; may be NULL
+    // An optimised build may be split. Then a `part`, from 1, links nothing, and puts the object code of its share of
+    // the functions in `parts`, in order. Without one, code is looked for there before it is compiled.
+    unsigned part_count;
+    unsigned part;
+    const Store *parts;
 } LowerOptions;
 
 typedef enum {

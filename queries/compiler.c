@@ -234,10 +234,30 @@ static void list_tests(Answering *answering) {
     answering->answer->tests.count = tests->count;
 }
 
+static void list_source(Answering *answering, FileId file, bool is_directory) {
+    Db *db = answering->printing.db;
+    Arena *arena = answering->printing.arena;
+    Symbol path = file_of(db, file)->path;
+    SourcePath source = {path.hash ? text_copy(arena, db_text(db, path)) : TEXT(""),
+                         file_of(db, file)->origin == ORIGIN_LIBRARY};
+    ARRAY_PUSH(arena, &answering->answer->sources, (ProgramSource){source, is_directory});
+}
+
+static void list_sources(Answering *answering) {
+    Db *db = answering->printing.db;
+    const Plan *plan = plan_current(db);
+    FOR_EACH (module, *program_modules(db, module_entry(db))) {
+        FileId location = module_location(*module);
+        if (plan->entry_is_directory || location.hash != plan->entry.hash) list_source(answering, location, true);
+        FOR_EACH (file, *module_files(db, *module)) list_source(answering, *file, false);
+    }
+}
+
 static void reach_goal(Answering *answering) {
     Printing *printing = &answering->printing;
     Db *db = printing->db;
     if (!sources_are_sound(printing)) return;
+    if (answering->request->lists_sources) list_sources(answering);
     bool is_valid = check_findings(printing, program_findings(db, module_entry(db)));
     if (!is_valid && answering->request->goal != GOAL_EXPLAIN) return;
     if (is_valid && !obeys_allocation_policy(printing)) return;

@@ -78,7 +78,8 @@ typedef struct {
     bool is_hasty; // a plan of its own, so that an editor's small budgets do not disturb what the full ones gave
     PlanSettings settings;
     Text expression;
-    const Store *store;           // for costly values; may be NULL
+    const Store *store; // for costly values; may be NULL
+    bool lists_sources;
     bool timed;                   // measure where the time goes
     const atomic_bool *cancelled; // may be NULL
     // May be NULL. Called every few milliseconds of a long evaluation, and with no value when that ends.
@@ -109,6 +110,11 @@ typedef struct {
     Span(ValueStats) costliest_values; // of those that were evaluated, if the request is timed
 } CompilerStats;
 
+typedef struct {
+    SourcePath path;
+    bool is_directory;
+} ProgramSource;
+
 // Valid until the database's next request, and while `arena` lives. Text and program are empty after an error.
 typedef struct {
     bool cancelled;
@@ -117,7 +123,8 @@ typedef struct {
     Text text;
     CodeProgram program;
     ProgramAnalysis analysis;
-    Span(Text) tests; // their identities, in the order in which they run
+    Span(Text) tests;             // their identities, in the order in which they run
+    Array(ProgramSource) sources; // if they were asked for: each module's directory and files
     ValueExplanations explanations;
     LayoutDescription layout;
     CompilerStats stats;

@@ -16,6 +16,7 @@ typedef struct {
     Array(const char *) operands;
     Array(const char *) libraries;
     Array(const char *) targets;
+    Array(const char *) part_files;
     const char *values[OPTION_COUNT]; // the last given; empty for an option that takes none
     Array(const char *) parameters;
 } Parser;
@@ -108,6 +109,7 @@ static size_t read_options(Parser *parser, Words words) {
         if (found - 1 == OPTION_PARAM) ARRAY_PUSH(parser->arena, &parser->parameters, parser->values[OPTION_PARAM]);
         if (found - 1 == OPTION_LINK) ARRAY_PUSH(parser->arena, &parser->libraries, parser->values[OPTION_LINK]);
         if (found - 1 == OPTION_TARGET) ARRAY_PUSH(parser->arena, &parser->targets, parser->values[OPTION_TARGET]);
+        if (found - 1 == OPTION_USE_PART) ARRAY_PUSH(parser->arena, &parser->part_files, parser->values[found - 1]);
         free(value);
     }
     size_t read = words.count;
@@ -219,6 +221,27 @@ static void read_project_values(Parser *parser, CommandLine *line) {
     line->dry_run = parser->values[OPTION_DRY_RUN];
 }
 
+static void read_farm_values(Parser *parser, CommandLine *line) {
+    enum { MOST_PARTS = 1024 };
+    line->root = parser->values[OPTION_ROOT];
+    line->depfile = read_destination(parser, OPTION_DEPFILE);
+    line->builds_tests = parser->values[OPTION_TESTS];
+    line->part_files = (Words){parser->part_files.items, parser->part_files.count};
+    uint64_t count = read_number(parser, OPTION_SPLIT);
+    uint64_t part = read_number(parser, OPTION_PART);
+    if (line->given[OPTION_PERSISTENT_WORKER]) {
+        reject(parser, DIAG_USAGE, TEXT(""), "`--persistent_worker` cannot stand in a request or a file of arguments");
+    } else if (!line->given[OPTION_SPLIT] && (line->given[OPTION_PART] || line->part_files.count)) {
+        reject(parser, DIAG_USAGE, usage(parser), "`--part` and `--use-part` need `--split`");
+    } else if (line->given[OPTION_SPLIT] && (count < 1 || count > MOST_PARTS)) {
+        reject(parser, DIAG_USAGE, usage(parser), "`--split` must be from 1 to %d", MOST_PARTS);
+    } else if (line->given[OPTION_PART] && (part < 1 || part > count || !line->output)) {
+        reject(parser, DIAG_USAGE, usage(parser), "`--part` must be from 1 to %u, and needs `-o`", (unsigned)count);
+    }
+    line->part_count = (unsigned)count;
+    line->part = (unsigned)part;
+}
+
 static void read_values(Parser *parser, CommandLine *line) {
     static const Choice FORMATS[] = {{"human", false}, {"json", true}, {0}};
     static const Choice SAFETY[] = {{"checked", false}, {"unchecked", true}, {0}};
@@ -232,6 +255,7 @@ static void read_values(Parser *parser, CommandLine *line) {
     line->cte_value_size = read_number(parser, OPTION_CTE_VALUE_SIZE);
     read_project_values(parser, line);
     line->output = read_destination(parser, OPTION_OUTPUT);
+    read_farm_values(parser, line);
     line->stats_file = read_destination(parser, OPTION_STATS_FILE);
     line->libraries = (Words){parser->libraries.items, parser->libraries.count};
     FOR_EACH (library, line->libraries) {

@@ -40,6 +40,13 @@ typedef struct {
     uint64_t cte_memory;
     uint64_t cte_value_size;
 
+    const char *root;
+    const char *depfile;
+    bool builds_tests;
+    unsigned part_count; // 0 unless the build is split
+    unsigned part;       // from 1; 0 for the link
+    Words part_files;
+
     const char *project_name;
     bool minimal;
     bool dry_run;

@@ -15,6 +15,7 @@ typedef enum {
     FRAME_PROGRAM,  // the path of the executable that `run` or `test` starts, then any arguments, each after a NUL
     FRAME_PLATFORM, // the name of the platform that that program is for
     FRAME_TRACE,    // for the file named by --trace
+    FRAME_DEPFILE,  // for the file named by --depfile
     FRAME_REVISION, // for `watch`: a number that grows whenever the workspace's sources change
     // To `secc lsp`, whose request is followed by the editor's bytes, unframed. FRAME_OUTPUT holds the answers.
     FRAME_MEMO,     // bytes to keep, and to send first to a server that takes over

@@ -11,6 +11,8 @@ enum { LAUNCH_DESCRIPTOR = 3 };
 #define LAUNCH_LISTEN "--listen"
 // `secd --once`: the descriptor is connected to the only client.
 #define LAUNCH_ONCE "--once"
+// `secd --worker LIBRARY ARGUMENT...`: there is no socket; it serves Bazel on standard input and output.
+#define LAUNCH_WORKER "--worker"
 
 // Linkers put the build id right after a program's headers, so this much of its file is enough.
 enum { LAUNCH_PROGRAM_PREFIX = 4096 };

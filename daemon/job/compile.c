@@ -1,10 +1,12 @@
 #include "daemon/job/compile.h"
 
 #include "daemon/job/analysis.h"
+#include "daemon/job/depfile.h"
 #include "daemon/job/explanation.h"
 #include "daemon/job/layouts.h"
 #include "daemon/job/libraries.h"
 #include "daemon/job/output.h"
+#include "daemon/job/parts.h"
 #include "daemon/job/plans.h"
 #include "daemon/job/products.h"
 #include "daemon/job/recomputed.h"
@@ -22,7 +24,7 @@
 
 static Goal goal_of(const CommandLine *line) {
     Command command = line->command;
-    if (command == COMMAND_TEST) return line->lists_tests ? GOAL_LIST_TESTS : GOAL_TESTS;
+    if (command == COMMAND_TEST || line->builds_tests) return line->lists_tests ? GOAL_LIST_TESTS : GOAL_TESTS;
     if (command == COMMAND_CHECK) return GOAL_CHECK;
     if (command == COMMAND_ANALYSE) return GOAL_ANALYSE;
     if (command == COMMAND_WHY) return GOAL_EXPLAIN;
@@ -90,6 +92,7 @@ static CompilerAnswer run_front_end(Job *job, Db *db) {
     request.expression = text_of(line->expression ? line->expression : "");
     request.optimizes = job->plan->optimize;
     request.never_folds = line->no_fold;
+    request.lists_sources = line->depfile;
     request.store = job->store;
     request.timed = line->stats || line->trace_file;
     request.progress = job->request.terminal ? job_set_activity : NULL;
@@ -151,6 +154,11 @@ static void run_back_end(Job *job, Db *db, const CompilerAnswer *answer, Text ar
         .always_uses_lld = job->line.always_uses_lld,
         .cancelled = &job->cancelled,
     };
+    if (job->line.no_daemon || options.optimize) {
+        // Such an output is the same wherever its sources and the compiler lie.
+        options.workspace_root = TEXT(".");
+        options.library_root = TEXT("stdlib");
+    }
     const char *cache = job->request.cache_directory;
     if (*cache) options.spare_directory = text_format(&job->arena, "%s/spare", cache).bytes;
     bool runs = command_line_runs(&job->line);
@@ -160,14 +168,16 @@ static void run_back_end(Job *job, Db *db, const CompilerAnswer *answer, Text ar
         return;
     }
     const char *output = output_choose(job, sources);
-    if (!output || !libraries_resolve(job, output, &options.inputs)) return;
+    if (!output || !libraries_resolve(job, output, &options.inputs) || !parts_prepare(job, &options)) return;
+    job->output = output;
     if (!products_find_script(job, output, &options.linker_script)) return;
-    const char *header = options.kind == TARGET_LIBRARY ? products_header_path(job, output) : "";
+    const char *header = options.kind == TARGET_LIBRARY && !options.part ? products_header_path(job, output) : "";
     if (!header) return;
     bool is_executable = options.linker_script || (options.kind != TARGET_LIBRARY && options.kind != TARGET_FIRMWARE);
     unsigned mode = runs ? S_IRWXU : (is_executable ? ACCESSPERMS : DEFFILEMODE) & ~job->request.umask;
     LowerResult result = lower_build(backend, program, &options, output, mode, &job->arena);
     if (result.status == LOWER_OK && *header) products_write_header(job, header, answer->text);
+    if (result.status == LOWER_OK && options.part) parts_write(job, &options, output);
     if (record_lowering(job, &result) && runs) {
         frame_append(&job->reply, FRAME_PLATFORM, job->plan->platform_name);
         frame_append(&job->reply, FRAME_PROGRAM, text_of(output));
@@ -207,6 +217,7 @@ static bool compile_plan(Job *job, Db *db, Sources *sources, Backend *backend) {
         }
         }
     }
+    if (job->line.depfile && !diagnostics_exit_status(&job->diagnostics)) depfile_reply(job, &answer);
     return !answer.broken;
 }
 

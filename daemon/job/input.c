@@ -84,6 +84,29 @@ static bool check_file(Job *job, const char *input, const struct stat *status) {
     return !job->diagnostics.count;
 }
 
+// Links below `--root` are not followed: a build tool may lay out its sources as links to anywhere.
+static bool resolve_below_root(Job *job, const char *word) {
+    Arena *arena = &job->arena;
+    char real[PATH_MAX];
+    const char *root = path_join(arena, job->request.directory, job->line.root);
+    if (!realpath(root, real)) return report_unreadable(job, job->line.root, root);
+    const char *path = path_join(arena, real, word);
+    const char *delimited = text_format(arena, "/%s/", word).bytes;
+    bool is_root = strcmp(word, ".") == 0;
+    if (!is_root && (strstr(delimited, "//") || strstr(delimited, "/./") || strstr(delimited, "/../"))) {
+        JOB_REPORT(job, DIAG_USAGE, "with `--root`, an input is spelled as an import is, and `%s` is not", word);
+        JOB_HELP(job, "give its path from the root, with no `.`, `..` or empty component");
+        return false;
+    }
+    struct stat status;
+    if (stat(path, &status) != 0) return report_unreadable(job, word, path);
+    bool is_file = !S_ISDIR(status.st_mode);
+    if (is_file && !check_file(job, word, &status)) return false;
+    ARRAY_PUSH(arena, &job->groups, (InputGroup){.root = text_copy(arena, text_of(real)).bytes});
+    ARRAY_PUSH(arena, &job->groups.items->inputs, (PlanInput){TEXT(""), true, is_file, text_of(is_root ? "" : word)});
+    return true;
+}
+
 static bool resolve_word(Job *job, const char *word) {
     Arena *arena = &job->arena;
     const char *here = job->request.directory;
@@ -118,6 +141,11 @@ static const char *future_path(Arena *arena, const char *path) {
 static bool resolve_inputs(Job *job) {
     const CommandLine *line = &job->line;
     const char *here = job->request.directory;
+    if (line->root && line->inputs.count > 1) {
+        JOB_REPORT(job, DIAG_USAGE, "`--root` takes one input");
+        return false;
+    }
+    if (line->root) return resolve_below_root(job, line->input ? line->input : ".");
     if (line->command == COMMAND_INIT)
         here = future_path(&job->arena, path_join(&job->arena, here, init_directory(line)));
     if (line->given[OPTION_STDIN]) return add_input(job, here, (PlanInput){.has_path = true, .path = TEXT("")});

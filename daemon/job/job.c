@@ -9,13 +9,19 @@
 #include <stdlib.h>
 #include <uv.h>
 
-Job *job_create(Text payload, const char *build) {
+Job *job_create_empty(const char *build) {
     Job *job = heap_zeroed(1, sizeof *job);
+    job->build = build;
     job->started = uv_hrtime();
     job->activity_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     job->query_table.arena = &job->arena;
     job->trace.arena = &job->arena;
     job->reply.arena = &job->arena;
+    return job;
+}
+
+Job *job_create(Text payload, const char *build) {
+    Job *job = job_create_empty(build);
     if (!request_decode(&job->arena, text_copy(&job->arena, payload), build, &job->request)) {
         job_destroy(job);
         return NULL;
@@ -60,6 +66,10 @@ static void print_closing_line(TextBuffer *out, const Job *job) {
     print_count(out, errors, "error");
     print_count(out, diagnostics_count(&job->diagnostics, SEVERITY_WARNING), "warning");
     text_append(out, TEXT("\n"));
+}
+
+const char *job_workspace_name(Job *job) {
+    return job->is_action ? path_prefix(&job->arena, job->request.directory, job->root).bytes : job->root;
 }
 
 DiagnosticStyle job_style(Job *job) {

@@ -29,12 +29,15 @@ typedef struct Job {
     pthread_mutex_t activity_lock;
     char activity[160]; // empty unless a long evaluation is running
 
+    const char *build; // of this compiler
+    bool is_action;    // it came to a worker, and may write nothing but its outputs
     Request request;
     CommandLine line;
     Array(InputGroup) groups; // only `check` has more than one, and then goes from workspace to workspace
     size_t group;
     const char *root;        // of that group's workspace: absolute, and without links
     const ProjectPlan *plan; // that is being compiled
+    const char *output;      // that the plan was built to
     uint64_t plans_used[2];  // in this workspace, by whether they are unchecked: a bit for each platform's index
     Diagnostics earlier;     // of the groups before it, with paths from the caller's directory
     const Store *store;      // the caller's disk cache; NULL if it has none
@@ -52,11 +55,15 @@ typedef STAILQ_HEAD(JobQueue, Job) JobQueue;
 
 // NULL if the payload is not a request for this build. Mistakes in the command line become the job's diagnostics.
 Job *job_create(Text payload, const char *build);
+// Its maker fills in the request and the command line.
+Job *job_create_empty(const char *build);
 void job_destroy(Job *job);
 
 #define JOB_REPORT(job, code, ...) diagnostics_add_unplaced(&(job)->arena, &(job)->diagnostics, code, __VA_ARGS__)
 #define JOB_HELP(job, ...) diagnostics_add_help(&(job)->arena, &(job)->diagnostics, __VA_ARGS__)
 
+// Jobs with one name share a database. An action's is relative, so that it is the same in every sandbox.
+const char *job_workspace_name(Job *job);
 // How its caller names files.
 DiagnosticStyle job_style(Job *job);
 // The workspace's thread says what it is evaluating, and the loop passes that on.

@@ -10,7 +10,7 @@ static bool is_shared(const char *word) {
     return text_ends_with(text_of(word), TEXT(".so")) || strstr(basename(word), ".so.");
 }
 
-static bool is_path(const char *word) {
+bool libraries_is_path(const char *word) {
     Text text = text_of(word);
     return strchr(word, '/') || text_ends_with(text, TEXT(".o")) || text_ends_with(text, TEXT(".a")) || is_shared(word);
 }
@@ -34,7 +34,7 @@ typedef Array(LinkInput) Resolved;
 
 static bool resolve(Job *job, const char *word, const char *directory, const char *output, Resolved *resolved) {
     LinkInput input = {LINK_LIBRARY_NAME, word};
-    if (is_path(word)) {
+    if (libraries_is_path(word)) {
         input = (LinkInput){is_shared(word) ? LINK_SHARED_FILE : LINK_FILE, path_join(&job->arena, directory, word)};
         if (!libraries_check_file(job, word, input.name, output)) return false;
     }

@@ -52,7 +52,7 @@ static const char *default_path(Job *job) {
                              job->plan->profile.bytes);
     const char *directory = path_join(&job->arena, job->root, below.bytes);
     const char *path = path_join(&job->arena, directory, program_name(job));
-    return files_make_directory(job, directory) && clean_remember(job, path) ? path : NULL;
+    return files_make_directory(job, directory) && (job->is_action || clean_remember(job, path)) ? path : NULL;
 }
 
 // Why an executable cannot be put at `path`, or NULL. It goes there by renaming, which would destroy a device or link.

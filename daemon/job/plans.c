@@ -1,5 +1,7 @@
 #include "daemon/job/plans.h"
 
+#include "daemon/project/counter.h"
+
 #include <stdlib.h>
 
 static PlanScope scope_of(Command command) {
@@ -15,7 +17,7 @@ PlanChoice plans_choice(Job *job) {
     return (PlanChoice){
         .in_project = group->in_project,
         .inputs = {group->inputs.items, group->inputs.count},
-        .scope = scope_of(line->command),
+        .scope = line->builds_tests ? SCOPE_TEST : scope_of(line->command),
         .platform = line->given[OPTION_TARGET] ? line->platform : NULL,
         .variant = line->variant,
         .os = line->os,
@@ -28,7 +30,7 @@ PlanChoice plans_choice(Job *job) {
                     [BUDGET_VALUE_SIZE] = {line->given[OPTION_CTE_VALUE_SIZE], line->cte_value_size}},
         .build_number = {line->given[OPTION_BUILD_NUMBER], line->build_number},
         .cancelled = &job->cancelled,
-        .counts_build = line->command == COMMAND_BUILD,
+        .counts_build = line->command == COMMAND_BUILD && !line->builds_tests,
         .parameters = {line->parameters.items, line->parameters.count},
     };
 }
@@ -39,6 +41,9 @@ bool plans_suit_command(Job *job, const ProjectPlans *plans) {
     if (line->output && plans->plans.count > 1) {
         JOB_REPORT(job, DIAG_USAGE, "`-o` names one file, and this build makes %zu", plans->plans.count);
         JOB_HELP(job, "name one target and choose with `--variant`, or leave out `-o` to have them all under `bin`");
+    } else if ((job->is_action || line->part_count) && counter_is_needed(plans)) {
+        JOB_REPORT(job, DIAG_USAGE, "a worker or a split build cannot advance the manifest's build counter");
+        JOB_HELP(job, "give the number with `--build-number`");
     } else if (line->given[OPTION_BUILD_NUMBER] && !first->request.settings.target.size) {
         JOB_REPORT(job, DIAG_USAGE, "`--build-number` needs a target of a project's manifest");
     } else if (command_line_runs(line) && text_starts_with(first->platform_name, TEXT("baremetal-"))) {

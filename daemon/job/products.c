@@ -40,7 +40,7 @@ const char *products_header_path(Job *job, const char *output) {
     Text existing = {0};
     int error = disk_read_file(AT_FDCWD, path, &job->arena, &existing);
     if (error == ENOENT || (!error && text_starts_with(existing, TEXT(LIBRARY_HEADER_MARK))))
-        return job->line.output || clean_remember(job, path) ? path : NULL;
+        return job->line.output || job->is_action || clean_remember(job, path) ? path : NULL;
     JOB_REPORT(job, DIAG_OUTPUT_IS_SOURCE, "will not write the header to `%s`, which secc did not write",
                files_shown(job, path));
     JOB_HELP(job, "remove it, or choose another name for the archive with `-o`");

@@ -61,7 +61,7 @@ static void take_back(uv_async_t *wakeup) {
     pthread_mutex_unlock(&pool->lock);
     for (Job *job; (job = STAILQ_FIRST(&jobs));) {
         STAILQ_REMOVE_HEAD(&jobs, link);
-        Tenant *tenant = find_tenant(pool, job->root);
+        Tenant *tenant = find_tenant(pool, job_workspace_name(job));
         if (job->has_freed_plans) memset(tenant->plans, 0, sizeof tenant->plans);
         for (size_t mode = 0; mode < COUNT_OF(tenant->plans); mode++) tenant->plans[mode] |= job->plans_used[mode];
         tenant->jobs--;
@@ -108,10 +108,10 @@ static Tenant *open_tenant(Pool *pool, const char *root) {
 }
 
 bool pool_submit(Pool *pool, Job *job) {
-    Tenant *tenant = find_tenant(pool, job->root);
+    Tenant *tenant = find_tenant(pool, job_workspace_name(job));
     if (tenant) {
         TAILQ_REMOVE(&pool->tenants, tenant, link);
-    } else if (!(tenant = open_tenant(pool, job->root))) {
+    } else if (!(tenant = open_tenant(pool, job_workspace_name(job)))) {
         JOB_REPORT(job, DIAG_SERVER_UNAVAILABLE, "cannot start the workspace's thread: %s", strerror(errno));
         JOB_HELP(job, "it reserves gigabytes of address space for its stack; see `ulimit -v`");
         return false;

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t alignment;
     bool is_function;
     bool is_exported;
+    uint16_t unused; // in place of padding, whose bytes would differ between equal builds
 } Piece;
 
 typedef enum { REFERS_TO_SYMBOL, REFERS_TO_PIECE, REFERS_TO_ORIGIN } Referent;

@@ -55,14 +55,21 @@ typedef struct {
 
 CacheEntry *build_find_code(const Build *build, CacheKey key) {
     const Link *link = &build->link;
-    const Store *store = link->options->store;
+    const Store *stores[] = {link->options->parts, link->options->store};
     CacheEntry *entry = cache_find(link->cache, key);
-    if (entry || !store) return entry;
-    ArenaMark mark = arena_mark(link->arena);
-    Text packed;
-    if (store->get(store->context, key.identity, link->arena, &packed)) entry = cache_insert(link->cache, key, packed);
-    arena_rewind(link->arena, mark);
+    for (size_t i = 0; i < COUNT_OF(stores) && !entry; i++) {
+        ArenaMark mark = arena_mark(link->arena);
+        Text packed;
+        if (stores[i] && stores[i]->get(stores[i]->context, key.identity, link->arena, &packed))
+            entry = cache_insert(link->cache, key, packed);
+        arena_rewind(link->arena, mark);
+    }
     return entry;
+}
+
+void build_put_part(const Build *build) {
+    const Store *parts = build->link.options->parts;
+    FOR_EACH (code, build->part_code) parts->put(parts->context, code->key.identity, cache_entry_bytes(*code->packed));
 }
 
 static void keep_code(const Link *link, Destination destination, Text packed) {

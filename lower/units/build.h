@@ -4,6 +4,11 @@
 #include "lower/codegen/workers.h"
 #include "lower/link/link.h"
 
+typedef struct {
+    CacheKey key;
+    CacheEntry **packed;
+} Destination;
+
 // All that it points to lives in the link's arena.
 typedef struct {
     const CodeProgram *program;
@@ -13,12 +18,9 @@ typedef struct {
     Tasks tasks;
     uint64_t functions_missing;          // from the cache
     _Atomic uint64_t functions_compiled; // of those, so far
+    uint64_t functions_elsewhere;        // in other parts
+    Array(Destination) part_code;        // if only a part is built
 } Build;
-
-typedef struct {
-    CacheKey key;
-    CacheEntry **packed;
-} Destination;
 
 // Functions that are compiled as one module, and where their object code goes.
 typedef struct {
@@ -41,8 +43,11 @@ void build_reserve_code(Build *build, LinkUnit *unit, size_t code_count);
 LinkUnit *build_add_file(Build *build, const CodeFile *file);
 void build_add_runtime(Build *build);
 
-// Object code from memory, or else from the store. NULL if neither has it.
+// Object code from memory, or else from the parts or the store. NULL if none has it.
 CacheEntry *build_find_code(const Build *build, CacheKey key);
+
+// In place of linking, once the tasks of a part have run.
+void build_put_part(const Build *build);
 
 // A batch is compiled once the build's tasks are run.
 Batch *build_add_batch(Build *build);

@@ -19,6 +19,7 @@ enum {
 
 typedef struct {
     Place place;
+    size_t part; // of a split build, from 1; else 0
     size_t partition;
     bool is_exported;
     size_t last_importer;  // a partition, plus one
@@ -103,6 +104,30 @@ static void weigh_callees(Partitioning *plan, Node *node) {
     node->has_many_callees = count > MOST_INLINED_OUTSIDE_LOOPS;
 }
 
+// The start of a file is the best place for a cut, and the name decides among equals.
+static uint64_t cut_cost(const Node *node) {
+    bool starts_file = node->place.placed == node->place.file->functions.items;
+    return (name_hash(function_of(node)->name, 0) >> 1) | (uint64_t)!starts_file << 63;
+}
+
+// Each part starts at the best place near its even share, so a few more functions seldom move it.
+static void assign_parts(Partitioning *plan, size_t part_count) {
+    Node *nodes = plan->nodes.items;
+    size_t count = plan->nodes.count;
+    size_t slack = count / part_count / 8;
+    size_t next = 0;
+    for (size_t part = 1; part <= part_count; part++) {
+        size_t even = count * part / part_count;
+        size_t end = even;
+        for (size_t i = even - slack; part < part_count && i < even + slack; i++) {
+            if (cut_cost(&nodes[i]) < cut_cost(&nodes[end])) end = i;
+        }
+        size_t only_part = plan->build->link.options->part;
+        if (only_part && only_part != part) plan->build->functions_elsewhere += end - next;
+        while (next < end) nodes[next++].part = part;
+    }
+}
+
 static bool ends_after(const Partitioning *plan, const Partition *partition, Text name) {
     size_t divisor = plan->build->link.options->optimize ? 1 : DEBUG_DIVISOR;
     size_t weight = partition->instruction_count * divisor;
@@ -117,7 +142,8 @@ static void cut_partitions(Partitioning *plan) {
         ARRAY_PUSH(plan->arena, &open.members,
                    (PartitionMember){node, plan->build->link.options->optimize ? IMPORT_INSTRUCTIONS : 0});
         open.instruction_count += function_of(node)->ir.code.count;
-        if (!ends_after(plan, &open, function_of(node)->name)) continue;
+        bool ends_part = node + 1 != node_end && node[1].part != node->part;
+        if (!ends_part && !ends_after(plan, &open, function_of(node)->name)) continue;
         ARRAY_PUSH(plan->arena, &plan->partitions, open);
         open = (Partition){0};
     }
@@ -132,6 +158,8 @@ static void add_imports(Partitioning *plan, size_t number) {
             Node *used = node_named(plan, symbol->name);
             if (!used || used->partition == number) continue;
             used->is_exported = true;
+            // Only the library is copied between parts, so that an edited body changes one of them.
+            if (used->part != partition->members.items->node->part && !used->place.file->in_library) continue;
             if (member.node->gains_little[symbol - function_of(member.node)->symbols.items]) continue;
             if (used->last_importer == number + 1 || function_of(used)->ir.code.count > member.import_limit) continue;
             used->last_importer = number + 1;
@@ -161,6 +189,8 @@ static void declare(Partitioning *plan, Batch *batch, Text name) {
 static void plan_partition(Partitioning *plan, size_t number) {
     Build *build = plan->build;
     const Partition *partition = &plan->partitions.items[number];
+    size_t only_part = build->link.options->part;
+    if (only_part && partition->members.items->node->part != only_part) return;
     CacheKey code_key = {.identity = build->code_options};
     CacheKey unit_key = {.identity = build->unit_options};
     FINGERPRINT_VALUE(&unit_key.identity, number);
@@ -179,11 +209,12 @@ static void plan_partition(Partitioning *plan, size_t number) {
     }
     FINGERPRINT_VALUE(&unit_key.version, code_key.identity);
     LinkUnit *unit = build_add_unit(build, unit_key);
-    if (link_recall(&build->link, unit)) return;
+    if (!only_part && link_recall(&build->link, unit)) return;
 
     build_reserve_code(build, unit, 1);
     PlacedCode *code = unit->code.items;
     *code = (PlacedCode){build_find_code(build, code_key), places.items};
+    if (only_part) ARRAY_PUSH(plan->arena, &build->part_code, (Destination){code_key, &code->packed});
     if (code->packed) return;
     Batch *batch = build_add_batch(build);
     ARRAY_PUSH(plan->arena, &batch->destinations, (Destination){code_key, &code->packed});
@@ -207,6 +238,7 @@ void build_plan_release(Build *build) {
     Partitioning plan = {.build = build, .arena = build->link.arena};
     collect_nodes(&plan);
     FOR_EACH (node, plan.nodes) weigh_callees(&plan, node);
+    if (build->link.options->part_count) assign_parts(&plan, build->link.options->part_count);
     cut_partitions(&plan);
     for (size_t i = 0; i < plan.partitions.count; i++) add_imports(&plan, i);
     for (size_t i = 0; i < plan.partitions.count; i++) plan_partition(&plan, i);

@@ -1,17 +1,18 @@
 # shellcheck shell=bash
 # The Debian packages that the project needs, and their installation.
 
-# install_packages PURPOSE... installs those that are missing. A purpose is build, test or lint.
+# install_packages PURPOSE... installs those that are missing. A purpose is build, test, farm or lint.
 install_packages() {
     local -A packages_for=(
         [build]="clang-22 lld-22 cmake ninja-build pkg-config libclang-rt-22-dev
                  llvm-22 llvm-22-dev libmlir-22-dev mlir-22-tools libzstd-dev zlib1g-dev
                  libuv1-dev libxxhash-dev libjansson-dev libutf8proc-dev libgmp-dev libpopt-dev libcriterion-dev
-                 libtomlplusplus-dev"
+                 libtomlplusplus-dev libprotobuf-c-dev protobuf-c-compiler"
         [test]="python3 gdb qemu-user qemu-system-arm qemu-system-misc nodejs
                 libc6-dev-arm64-cross libc6-dev-riscv64-cross libc6-dev-s390x-cross libc6-dev-armhf-cross
                 libgcc-12-dev-arm64-cross libgcc-12-dev-riscv64-cross libgcc-12-dev-s390x-cross
                 libgcc-12-dev-armhf-cross time"
+        [farm]="python3 nginx-light"
         [lint]="git clang-format-22 clang-tidy-22 shellcheck flake8 mypy"
     )
     local installed purpose package missing=() as_root=()

@@ -104,7 +104,7 @@ Test(command_line, each_mistake_gets_one_diagnostic_that_names_it) {
         {"check a.sec --stats-file a.sec", 1, "source file"},
         {"eval", 1, "an input and an expression"},
         {"stop now", 1, "unexpected argument `now`"},
-        {"--persistent_worker", 4, "not implemented"},
+        {"--persistent_worker", 1, "cannot stand in a request"},
         {"build a.sec --target macos-arm64", 4, "`macos-arm64` is not implemented"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {

@@ -1,0 +1,4 @@
+exports_files([
+    "compiler.bzl",
+    "defs.bzl",
+])
