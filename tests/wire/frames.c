@@ -48,7 +48,8 @@ Test(frames, a_bad_kind_or_size_is_refused_from_the_header) {
 static Text sample_request(void) {
     static const Word ARGUMENTS[] = {"eval", "", "é \n"};
     TextBuffer out = {.arena = &arena};
-    request_encode(&out, &(Request){"/here", "/lib", "", "", 0, 0, 027, true, false, {ARGUMENTS, 3}}, "abc");
+    request_encode(&out, &(Request){"/here", "/lib", "", "", 0, 0, 027, true, false, .arguments = {ARGUMENTS, 3}},
+                   "abc");
     Text input = text_finish(&out);
     Frame frame;
     cr_assert(frame_take(&input, &frame) == FRAME_COMPLETE && frame.kind == FRAME_REQUEST);
