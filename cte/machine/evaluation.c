@@ -149,6 +149,9 @@ CteResult cte_evaluate(Evaluation *evaluation, InstanceId function, TypeId type)
     evaluation->exit = &exit;
     if (setjmp(exit)) return *evaluation->failure;
     Value value = run(evaluation, function, type);
+    // The value is a copy, and the host may make more before it destroys the evaluation.
+    memory_destroy(&evaluation->memory);
+    evaluation->memory = (Memory){0};
     return (CteResult){.value = value, .steps = steps_spent(evaluation)};
 }
 

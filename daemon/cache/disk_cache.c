@@ -3,6 +3,7 @@
 #include "daemon/cache/catalogue.h"
 #include "daemon/cache/folders.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -59,6 +60,15 @@ static void put(void *context, Fingerprint key, Text bytes) {
     uv_mutex_unlock(&cache->lock);
 }
 
+// A large draft's pages go back to the system, since the request that made it may be about to link as much.
+static void release_written(DiskCache *cache) {
+    uv_mutex_lock(&cache->lock);
+    bool was_large = cache->writing.size >= FULL_DRAFT;
+    draft_clear(&cache->writing);
+    uv_mutex_unlock(&cache->lock);
+    if (was_large) malloc_trim(0);
+}
+
 // The lock is held, except during I/O.
 static void write_and_trim(DiskCache *cache) {
     cache->due = 0;
@@ -68,9 +78,9 @@ static void write_and_trim(DiskCache *cache) {
     uint64_t size_limit = cache->size_limit;
     uv_mutex_unlock(&cache->lock);
     if (cache->writing.size) catalogue_add(cache->catalogue, &cache->writing);
+    release_written(cache);
     bool fits = folders_trim(cache->directory, size_limit);
     uv_mutex_lock(&cache->lock);
-    draft_clear(&cache->writing);
     if (!fits) work_within(cache, RETRY_MILLISECONDS);
     cache->rounds_ended++;
     uv_cond_broadcast(&cache->changed);

@@ -48,10 +48,14 @@ bool draft_get(const Draft *draft, Fingerprint key, Arena *arena, Text *bytes) {
 }
 
 // A file takes less than it is given only when there is no room for the rest.
+static bool write_whole(int file, Text bytes) {
+    return write(file, bytes.bytes, bytes.size) == (ssize_t)bytes.size;
+}
+
 static bool drain(int file, TextBuffer *buffer) {
-    size_t size = buffer->size;
+    Text bytes = text_finish(buffer);
     buffer->size = 0;
-    return write(file, buffer->bytes, size) == (ssize_t)size;
+    return write_whole(file, bytes);
 }
 
 bool draft_write(const Draft *draft, uint64_t seed, int file) {
@@ -59,7 +63,12 @@ bool draft_write(const Draft *draft, uint64_t seed, int file) {
     TextBuffer buffer = {.arena = &arena};
     bool written = true;
     for (size_t i = 0; i < draft->rows.count && written; i++) {
-        text_append(&buffer, (Text){draft->entries.items[i], draft->rows.items[i].size});
+        Text entry = {draft->entries.items[i], draft->rows.items[i].size};
+        if (entry.size >= WRITE_SIZE) {
+            written = drain(file, &buffer) && write_whole(file, entry);
+            continue;
+        }
+        text_append(&buffer, entry);
         if (buffer.size >= WRITE_SIZE) written = drain(file, &buffer);
     }
     Text table = {(const char *)draft->rows.items, draft->rows.count * sizeof(PackRow)};

@@ -132,7 +132,12 @@ void relocatable_add_data(Relocatable *file, const CodeData *data) {
         section->zero_size += data->size;
         return;
     }
-    encode_bytes(&section->contents, (Text){(const char *)data->bytes.items, data->bytes.count});
+    Text bytes = {(const char *)data->bytes.items, data->bytes.count};
+    if (bytes.size == data->size && !data->relocations.count) {
+        encode_borrowed(&section->contents, bytes);
+        return;
+    }
+    encode_bytes(&section->contents, bytes);
     encode_zeros(&section->contents, data->size - data->bytes.count);
     FOR_EACH (relocation, data->relocations) {
         elf_set_address(elf, section, symbol->value + relocation->offset, elf->target->word_size,

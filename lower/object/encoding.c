@@ -59,6 +59,17 @@ void encode_bytes(Encoder *encoder, Text bytes) {
     if (bytes.size) memcpy(extend(encoder, bytes.size), bytes.bytes, bytes.size);
 }
 
+// The buffer is left full, so whatever is appended next moves it into the arena first.
+void encode_borrowed(Encoder *encoder, Text bytes) {
+    TextBuffer *buffer = &encoder->buffer;
+    if (buffer->size) {
+        encode_bytes(encoder, bytes);
+        return;
+    }
+    buffer->bytes = (char *)bytes.bytes;
+    buffer->size = buffer->capacity = bytes.size;
+}
+
 void encode_zeros(Encoder *encoder, size_t count) {
     memset(extend(encoder, count), 0, count);
 }

@@ -24,6 +24,8 @@ int64_t decode_signed(Decoder *decoder);
 Text decode_string(Decoder *decoder);
 
 void encode_bytes(Encoder *encoder, Text bytes);
+// Like encode_bytes, but may spare the copy. The bytes must outlive the encoder, and are not to be overwritten.
+void encode_borrowed(Encoder *encoder, Text bytes);
 void encode_zeros(Encoder *encoder, size_t count);
 void encode_alignment(Encoder *encoder, size_t alignment);
 void encode_fixed(Encoder *encoder, uint64_t value, unsigned size);

@@ -44,11 +44,13 @@ void region_release(Region *region, Block block) {
 }
 
 void region_reserve(Region *region, size_t size) {
-    if (size <= region->bytes_capacity) return;
-    size_t capacity = size + size / 4;
-    region->bytes = heap_resize(region->bytes, capacity);
-    memset(region->bytes + region->bytes_capacity, 0, capacity - region->bytes_capacity);
-    region->bytes_capacity = capacity;
+    if (size <= region->bytes_reserved) return;
+    if (size > region->bytes_capacity) {
+        region->bytes_capacity = size + size / 4;
+        region->bytes = heap_resize(region->bytes, region->bytes_capacity);
+    }
+    memset(region->bytes + region->bytes_reserved, 0, size - region->bytes_reserved);
+    region->bytes_reserved = size;
 }
 
 static bool is_zero(const char *bytes, size_t size) {

@@ -22,7 +22,8 @@ typedef Array(Range) Ranges;
 
 typedef struct {
     Arena arena;
-    char *bytes; // zero past `size`; NULL in a region that takes no room in the file
+    char *bytes;           // zero past `size`; NULL in a region that takes no room in the file
+    size_t bytes_reserved; // the rest of the capacity is untouched, and so takes no memory
     size_t bytes_capacity;
     uint64_t size;
     uint64_t free_size;
