@@ -66,6 +66,7 @@ static void expect_every_kind(Value value, const Function *other, ValueLink to_i
 Test(freezing, pointers_become_links_and_survive_being_read_from_a_static) {
     WITH_WORLD;
     Function *other = new_root(world, U64_TYPE);
+    leave(other, 0);
     Function *source = pointers_of_every_kind(world, other);
     expect_every_kind(evaluate(source).value, other, (ValueLink){112, LINK_OBJECT, 0, 0});
 
