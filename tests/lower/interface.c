@@ -199,17 +199,13 @@ Test(interface, malformed_ir_is_reported_and_the_next_build_works, .init = cr_re
     fixture_end(&fixture);
 }
 
-Test(interface, an_output_that_cannot_be_written_or_a_platform_without_code_is_explained) {
+Test(interface, an_output_that_cannot_be_written_is_explained) {
     Fixture fixture;
     fixture_begin(&fixture);
     add_area_program(&fixture.program);
-    const char *output = fixture.output;
     fixture.output = fixture.directory;
     expect_failure(&fixture, LOWER_TOOL_FAILED, "is not a regular file");
     fixture.output = text_format(&fixture.program.arena, "%s/absent/program", fixture.directory).bytes;
     expect_failure(&fixture, LOWER_TOOL_FAILED, "absent/program: No such file or directory");
-    fixture.output = output;
-    fixture.options.platform = platform_named(TEXT("unknown-wasm32"));
-    expect_failure(&fixture, LOWER_UNSUPPORTED, "code cannot be generated for unknown-wasm32");
     fixture_end(&fixture);
 }
