@@ -1,4 +1,5 @@
 // Multiplication and shifts of integers twice as wide as the machine's, under the names by which LLVM calls for them.
+#include <stdbool.h>
 #include <stdint.h>
 
 #if defined(__wasm__)
@@ -58,3 +59,16 @@ Wide shift_right(Wide x, int count) {
 Wide shift_right_signed(Wide x, int count) {
     return (SignedWord)high(x) < 0 ? ~shift_right(~x, count) : shift_right(x, count);
 }
+
+#ifdef __wasm__
+__int128 multiply_checked(__int128 x, __int128 y, int *overflows) __asm__("__muloti4");
+
+__int128 multiply_checked(__int128 x, __int128 y, int *overflows) {
+    Wide left = x < 0 ? -(Wide)x : (Wide)x;
+    Wide right = y < 0 ? -(Wide)y : (Wide)y;
+    Wide largest = ((Wide)1 << (2 * BITS - 1)) - ((x < 0) == (y < 0));
+    bool are_small = (left | right) >> (BITS - 1) == 0;
+    *overflows = !are_small && right && left > largest / right;
+    return (__int128)multiply((Wide)x, (Wide)y);
+}
+#endif

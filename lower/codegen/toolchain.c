@@ -217,9 +217,44 @@ static void emit_object(Toolchain *toolchain, const Target *target, bool optimiz
     require(toolchain, !failed, "code generation");
 }
 
+static bool divides_widely_by_constant(LLVMValueRef instruction) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    return (opcode == LLVMSDiv || opcode == LLVMSRem) && LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) &&
+           LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) > 128;
+}
+
+// LLVM expands a division of over 128 bits itself, but leaves one by a power of two to the target, and WebAssembly's
+// then has no way to do it. So there the divisor must not look constant.
+static void hide_wide_divisors(const Work *work) {
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(work->context);
+    for (LLVMValueRef function = LLVMGetFirstFunction(work->translated); function;
+         function = LLVMGetNextFunction(function)) {
+        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+            for (LLVMValueRef step = LLVMGetFirstInstruction(block); step; step = LLVMGetNextInstruction(step)) {
+                if (!divides_widely_by_constant(step)) continue;
+                LLVMPositionBuilderBefore(builder, step);
+                LLVMSetOperand(step, 1, LLVMBuildFreeze(builder, LLVMGetOperand(step, 1), ""));
+            }
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+// For an executable rather than a shared library, so that LLVM gives no function a second, local symbol.
+static void mark_position_independent(const Work *work) {
+    LLVMMetadataRef level = LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(work->context), 2, false));
+    LLVMAddModuleFlag(work->translated, LLVMModuleFlagBehaviorError, "PIC Level", strlen("PIC Level"), level);
+    LLVMAddModuleFlag(work->translated, LLVMModuleFlagBehaviorError, "PIE Level", strlen("PIE Level"), level);
+}
+
 static InputObject generate_code(Toolchain *toolchain, const Target *target, bool optimized) {
     Work *work = &toolchain->work;
-    if (target->system != SYSTEM_WASI) assign_sections(work->translated);
+    if (target->is_position_independent) mark_position_independent(work);
+    if (target->system == SYSTEM_WASI) {
+        hide_wide_divisors(work);
+    } else {
+        assign_sections(work->translated);
+    }
     emit_object(toolchain, target, optimized);
     return reader_open(target, (Text){LLVMGetBufferStart(work->object), LLVMGetBufferSize(work->object)},
                        &toolchain->arena);

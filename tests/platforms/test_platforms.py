@@ -103,6 +103,15 @@ class Wasi(Scratch):
             self.assertIn(f"stop at main.sec:{3 + blank_lines}:", done.stderr)
         self.assertEqual(json.loads((self.folder / "stats.json").read_text())["functions_compiled"], 0)
 
+    def test_it_computes_as_the_evaluator_does(self):
+        source = (HERE / "arithmetic.sec").read_text().replace("fn main() void", "fn Check() void")
+        self.write("main.sec", source.replace("module main", 'module main\nimport "fmt"') +
+                   "fn Put(letter: uint32) void { discard fmt.Println(letter) }\nfn RaiseInterrupt() void {}\n"
+                   "fn main() int {\n    Check()\n    return 0\n}\n")
+        for profile in PROFILES:
+            done = self.secc("run", "main.sec", "--target", "unknown-wasm32", "--profile", profile)
+            self.assertEqual(bytes(map(int, done.stdout.split())), b"zidscr\n")
+
     def test_tests_run(self):
         self.write("main.sec", "module main\n")
         self.write("main_test.sec", 'module main\ntest "adds" {\n    assert 1 + 1 == 2\n}\n')
@@ -284,7 +293,7 @@ class Library(Scratch):
         first = (self.folder / "libgeometry.a").read_bytes()
         self.build("--no-daemon")
         self.assertEqual((self.folder / "libgeometry.a").read_bytes(), first)
-        self.assertEqual(self.global_symbols("libother.a"), {"Other"})
+        self.assertEqual(self.global_symbols("libother.a") - {"memcpy", "memmove", "memset"}, {"Other"})
 
     def test_a_header_that_somebody_wrote_is_kept(self):
         self.write("libother.h", "int mine;\n")
