@@ -24,3 +24,6 @@ secd_runtime(wasm32 "--target=wasm32-wasip1;-mcpu=mvp" integers.c)
 
 add_custom_target(secd_runtime DEPENDS ${objects})
 set(SECD_RUNTIME_OBJECTS ${objects} PARENT_SCOPE)
+
+# Never built: it gives editors and clang-tidy a command for these files.
+add_library(secd_runtime_commands OBJECT EXCLUDE_FROM_ALL floats.c integers.c)
