@@ -289,10 +289,13 @@ class Library(Scratch):
                 self.assertEqual(done.stdout, "3 6 4 3 6\n")
 
     def test_the_archive_depends_on_the_source_alone(self):
-        self.build()
-        first = (self.folder / "libgeometry.a").read_bytes()
-        self.build("--no-daemon")
-        self.assertEqual((self.folder / "libgeometry.a").read_bytes(), first)
+        archive = self.folder / "libgeometry.a"
+        for options in (["--profile", "release-safe"], ["--no-daemon"]):
+            self.build(*options)
+            first = archive.read_bytes()
+            archive.unlink()
+            self.build(*options, "--no-daemon")
+            self.assertEqual(archive.read_bytes(), first)
         self.assertEqual(self.global_symbols("libother.a") - {"memcpy", "memmove", "memset"}, {"Other"})
 
     def test_a_header_that_somebody_wrote_is_kept(self):
