@@ -61,6 +61,18 @@ static Instruction with_cells(Compiler *compiler, Instruction instruction, IrReg
     return instruction;
 }
 
+// Takes into a wrapping u64 multiplication the shift that keeps only the top of its product.
+static void fuse_shift(Compiler *compiler, const IrInstruction *multiply, Instruction *binary) {
+    if (binary->op != OP_WRAPPING_MULTIPLY + 2 * typed_member(SCALAR_U64)) return;
+    const IrInstruction *shift = group_next(compiler);
+    if (shift->op != IR_SHIFT_RIGHT || !only_feeds(compiler, multiply->r, shift->a)) return;
+    if (!is_constant(compiler, shift->b) || !is_narrow_integer(scalar_of(compiler, shift->b))) return;
+    uint64_t distance = register_of(compiler, shift->b)->bits;
+    if (distance >= 64) return;
+    *binary = (Instruction){.op = OP_MULTIPLY_SHIFT, .high = distance};
+    compiler->group.end++;
+}
+
 static void select_binary(Compiler *compiler, const IrInstruction *instruction) {
     IrOp op = instruction->op;
     Scalar scalar = scalar_of(compiler, instruction->a);
@@ -75,6 +87,7 @@ static void select_binary(Compiler *compiler, const IrInstruction *instruction) 
         compiler_emit_replay(compiler);
         return;
     }
+    fuse_shift(compiler, instruction, &binary);
     bool swaps = is_constant(compiler, instruction->a) && commutes(op, scalar);
     binary = with_cells(compiler, binary, swaps ? instruction->b : instruction->a);
     compiler_emit_binary(compiler, binary, swaps ? instruction->a : instruction->b);

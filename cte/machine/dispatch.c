@@ -43,6 +43,7 @@ void dispatch_run(Evaluation *evaluation) {
         REQUIRE(!IS_SIGNED(Type) || (int64_t)result >> y == (int64_t)A);
         R = result)
     INTEGER_HANDLERS(SHIFT_RIGHT, REQUIRE(y < 8 * sizeof(Type)); R = (Cell)((Type)A >> y))
+    BINARY_HANDLERS(do_MULTIPLY_SHIFT, R = A * y >> at->high)
     BINARY_HANDLERS(do_AND, R = A & y)
     BINARY_HANDLERS(do_OR, R = A | y)
     BINARY_HANDLERS(do_XOR, R = A ^ y)
