@@ -58,7 +58,7 @@ def measure(root: Path) -> tuple[list[float], list[float]]:
         ask(worker, request_in_new_sandbox(sources, root / "cold"))
         for number in range(EDIT_RUNS):
             project.mods[LEAF][gen.FUNCS // 2].add += 1
-            gen.write_module(project, "sec", sources, LEAF)
+            gen.put(sources / f"m{LEAF}/m.sec", gen.module_text(project, "sec", LEAF))
             sandbox = root / f"edit-{number}"
             warm.append(ask(worker, request_in_new_sandbox(sources, sandbox)))
             once.append(run([SECC, *ACTION], sources)[0].wall)

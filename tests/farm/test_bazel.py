@@ -14,9 +14,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SECC = Path(os.environ.get("SECC", ROOT / "build/secc")).resolve()
-PREFIX = Path(os.environ["BAZEL_PREFIX"])
+PREFIX = Path(os.environ["BAZEL_PREFIX"]).resolve()
 MODULES = 4
-os.environ["MODULES"] = str(MODULES)
 sys.path.append(str(ROOT / "benches"))
 import gen  # noqa: E402
 
@@ -70,8 +69,10 @@ class Checkout:
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
     def run(self, command, *targets, status=0):
+        # A sandbox has a /tmp of its own, which would hide a Bazel that is installed there.
         done = self.bazel(command, f"--remote_cache={self.cache}", "--remote_download_all", "--define=secc_stats=1",
-                          "--worker_verbose", "--test_output=all", "--noshow_progress", *targets)
+                          "--worker_verbose", "--test_output=all", "--noshow_progress",
+                          f"--sandbox_add_mount_pair={PREFIX}", *targets)
         assert done.returncode == status, done.stdout
         return done.stdout
 
@@ -101,7 +102,7 @@ class Bazel(unittest.TestCase):
         cls.stack = cls.enterClassContext(contextlib.ExitStack())
         cls.scratch = Path(cls.stack.enter_context(tempfile.TemporaryDirectory()))
         cls.cache = start_cache(cls.stack, cls.scratch / "nginx")
-        cls.project = gen.Project()
+        cls.project = gen.Project(MODULES)
         cls.first = Checkout(cls.stack, cls.scratch / "first", cls.cache, cls.project)
         cls.log = cls.first.run("test", "//...")
 
@@ -137,7 +138,7 @@ class Bazel(unittest.TestCase):
     def test_5_a_leaf_edit_changes_one_part(self):
         before = self.first.parts()
         self.project.mods[-1][gen.FUNCS // 2].add += 1
-        gen.write_module(self.project, "sec", self.first.root, MODULES - 1)
+        gen.put(self.first.root / f"m{MODULES - 1}/m.sec", gen.module_text(self.project, "sec", MODULES - 1))
         log = self.first.run("build", "//:large")
         self.assertEqual(sum(old != new for old, new in zip(before, self.first.parts())), 1)
         self.assertEqual(sum(map(bool, counts(log, ".*", "functions compiled"))), 1, log)
