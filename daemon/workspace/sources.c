@@ -38,7 +38,8 @@ typedef struct {
     uint64_t content; // a hash of the last answer; 0 before the first
     Watch watch;
     bool is_listing;
-    bool is_swept; // it is in Sources.swept
+    bool is_absent; // from this sandbox, though the database still has it
+    bool is_swept;  // it is in Sources.swept
 } Reading;
 
 typedef struct {
@@ -57,6 +58,7 @@ struct Sources {
     Root roots[2]; // by whether it is the library
     uint64_t files_read;
     uint64_t revision;
+    bool keeps_absent_files;
 };
 
 Sources *sources_create(bool will_be_reused) {
@@ -71,6 +73,10 @@ void sources_destroy(Sources *sources) {
     interner_free(&sources->paths);
     arena_free(&sources->arena);
     free(sources);
+}
+
+void sources_keep_absent_files(Sources *sources) {
+    sources->keeps_absent_files = true;
 }
 
 static int64_t nanoseconds(struct timespec time) {
@@ -218,12 +224,24 @@ static void drain_events(Sources *sources) {
     FOR_EACH (reading, sources->readings) invalidate(sources, reading);
 }
 
+// A request reaches a source file only through a listing, or as an input that was found to exist. So it never sees
+// one that is gone, and the next sandbox that has the file need not parse and check it again.
+static bool is_absent_source(const Sources *sources, const Reading *reading) {
+    Root root = sources->roots[false];
+    struct stat status;
+    return !reading->is_listing && !reading->path.in_library && !root.error &&
+           text_ends_with(reading->path.path, TEXT(".sec")) &&
+           fstatat(root.descriptor, spelling(reading->path), &status, AT_SYMLINK_NOFOLLOW) != 0 && errno == ENOENT;
+}
+
 static void sweep(Sources *sources) {
     size_t kept = 0;
     FOR_EACH (index, sources->swept) {
         Reading *reading = &sources->readings.items[*index];
-        if (may_have_changed(sources, reading)) invalidate(sources, reading);
-        reading->is_swept = reading->watch == WATCH_STAMP;
+        bool is_doubtful = may_have_changed(sources, reading);
+        reading->is_absent = is_doubtful && sources->keeps_absent_files && is_absent_source(sources, reading);
+        if (is_doubtful && !reading->is_absent) invalidate(sources, reading);
+        reading->is_swept = reading->watch == WATCH_STAMP || reading->is_absent;
         if (reading->is_swept) sources->swept.items[kept++] = *index;
     }
     sources->swept.count = kept;
@@ -267,6 +285,7 @@ void sources_look(Sources *sources, Db *db, const char *workspace_root, const ch
 bool sources_include(const Sources *sources, const struct stat *file) {
     FOR_EACH (reading, sources->readings) {
         const Stamp *stamp = &reading->stamp;
+        if (reading->is_absent) continue;
         if (reading->watch != WATCH_NONE && stamp->device == file->st_dev && stamp->inode == file->st_ino) return true;
     }
     return false;

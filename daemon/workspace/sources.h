@@ -12,6 +12,8 @@ typedef struct Sources Sources;
 // Watches take milliseconds to give back, so a database that serves one request sets none.
 Sources *sources_create(bool will_be_reused);
 void sources_destroy(Sources *sources);
+// For a worker, each of whose sandboxes holds only some of the sources: what is known of the others is kept.
+void sources_keep_absent_files(Sources *sources);
 // For the database to read through, between sources_begin and sources_end.
 SourceHost sources_host(Sources *sources);
 

@@ -112,6 +112,7 @@ static void serve(Workspace *workspace, Job *job) {
     }
     if (!workspace->db) {
         workspace->sources = sources_create(!job->line.no_daemon);
+        if (job->is_action) sources_keep_absent_files(workspace->sources);
         workspace->db = compiler_create(sources_host(workspace->sources));
     }
     bool sound = job->cancelled || compile_job(job, workspace->db, workspace->sources, workspace->host.backend);

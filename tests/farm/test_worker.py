@@ -279,6 +279,23 @@ class Sandboxes(Farm):
         shutil.rmtree(self.folder / "b/leaf")
         self.assertEqual(worker.ask(BUILD, sandboxDir="b")["output"], self.once("b", *BUILD).stderr)
 
+    def test_a_sandbox_without_a_file_neither_sees_it_nor_loses_it(self):
+        self.checkout("a")
+        self.write("other/alone.sec", "module main\nfn main() int { return 0 }\n")
+        self.checkout("lacking")
+        (self.folder / "lacking/leaf/leaf.sec").rename(self.folder / "lacking/leaf/leaf.txt")
+        worker = self.start()
+        self.succeed(worker, "a", BUILD)
+        self.succeed(worker, "other", ["check", "alone.sec"])
+        counts = self.succeed(worker, "a", BUILD)
+        self.assertEqual((counts["files_parsed"], counts["bodies_checked"]), (0, 0))
+        self.assertEqual(worker.ask(BUILD, sandboxDir="lacking")["output"], self.once("lacking", *BUILD).stderr)
+        self.write("lacking/leaf/moved.sec", "module leaf\nfn Result() int { return 8 }\n")
+        self.succeed(worker, "lacking", BUILD)
+        self.checkout("a", 9)
+        self.succeed(worker, "a", BUILD)
+        self.assertEqual((self.status("lacking/out"), self.status("a/out")), (8, 9))
+
     def test_it_writes_only_its_outputs(self):
         self.checkout("a")
         before = self.files()
