@@ -30,7 +30,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/layers.cmake)
 
-foreach(folder core cte runtime lower queries daemon client tests)
+foreach(folder core cte runtime lower queries daemon client packaging tests)
   if(EXISTS ${CMAKE_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

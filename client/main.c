@@ -6,6 +6,7 @@
 #include "client/program.h"
 #include "client/relay.h"
 #include "client/watch.h"
+#include "core/diagnostics/listing.h"
 #include "core/wire/counters.h"
 #include "core/wire/help.h"
 
@@ -78,6 +79,8 @@ static void print_help(Client *client) {
     TextBuffer text = {.arena = &client->arena};
     if (client->line.version) {
         text_append(&text, TEXT("secc " SECD_VERSION "\n"));
+    } else if (client->line.command == COMMAND_DIAGNOSTICS) {
+        listing_print(&text, client->line.input, client->line.json, &client->diagnostics);
     } else {
         help_print(&text, client->line.topic);
     }
@@ -137,7 +140,7 @@ static int serve(Client *client) {
     if (line->watches && !client->diagnostics.count) return watch_repeat(client, (Round){ask_server, show_reply});
     Reply reply = {0};
     bool answered = false;
-    if (!client->diagnostics.count && line->command == COMMAND_HELP) {
+    if (!client->diagnostics.count && (line->command == COMMAND_HELP || line->command == COMMAND_DIAGNOSTICS)) {
         print_help(client);
     } else if (!client->diagnostics.count) {
         answered = ask_server(client, &reply);

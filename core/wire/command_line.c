@@ -299,7 +299,7 @@ static void read_operands(Parser *parser, CommandLine *line) {
     bool compiles = command_info(line->command)->traits & TRAIT_COMPILES;
     bool takes_two = line->command == COMMAND_EVAL || line->command == COMMAND_LAYOUT || line->command == COMMAND_WHY ||
                      line->command == COMMAND_INIT;
-    size_t most = takes_two ? 2 : compiles || line->command == COMMAND_HELP;
+    size_t most = takes_two ? 2 : compiles || line->command == COMMAND_HELP || line->command == COMMAND_DIAGNOSTICS;
     bool takes_many = line->command == COMMAND_CHECK || (line->command == COMMAND_FMT && !line->given[OPTION_STDIN]);
     if (count > most && !takes_many) {
         reject(parser, DIAG_USAGE, usage(parser), "unexpected argument `%s`", operands[most]);

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The Debian packages that the project needs, and their installation.
 
-# install_packages PURPOSE... installs those that are missing. A purpose is build, test, farm or lint.
+# install_packages PURPOSE... installs those that are missing. A purpose is build, test, farm, release or lint.
 install_packages() {
     local -A packages_for=(
         [build]="clang-22 lld-22 cmake ninja-build pkg-config libclang-rt-22-dev
@@ -13,6 +13,7 @@ install_packages() {
                 libgcc-12-dev-arm64-cross libgcc-12-dev-riscv64-cross libgcc-12-dev-s390x-cross
                 libgcc-12-dev-armhf-cross time"
         [farm]="python3 nginx-light"
+        [release]="git dpkg-dev file man-db"
         [lint]="git clang-format-22 clang-tidy-22 shellcheck flake8 mypy"
     )
     local installed purpose package missing=() as_root=()
