@@ -69,8 +69,8 @@ bool compute_allocation_is_permitted(Db *db, ModuleId key) {
                 PUSH(db, &queue, caller.instance);
                 continue;
             }
-            report_allocation(&search, site_of_item(item), db_format(db, "`%s`", item_spelling(db, item)),
-                              culprit(&search, caller.instance));
+            report_allocation(&search, references_site(db, caller, callee),
+                              db_format(db, "`%s`", item_spelling(db, item)), culprit(&search, caller.instance));
             is_reported = true;
         }
     }

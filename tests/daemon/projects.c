@@ -82,6 +82,7 @@ Test(projects, noalloc_refuses_only_live_allocation) {
     write_project(policy, format("%sfn main() int { return Grow() }", grow));
     expect("check --variant desk", 0, NULL);
     expect("check", 3, "`Grow` allocates");
+    expect("check", 3, "main.sec:4:");
 }
 
 Test(projects, rules_set_the_severity_of_what_is_not_mandatory) {

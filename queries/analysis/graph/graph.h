@@ -3,6 +3,7 @@
 #pragma once
 
 #include "queries/analysis/facts/facts.h"
+#include "queries/report/report.h"
 #include "queries/resolve/names.h"
 
 typedef enum { REFERENCE_FUNCTION, REFERENCE_STATIC, REFERENCE_IMPORT } ReferenceKind;
@@ -56,6 +57,8 @@ DECLARE_QUERY(live_references, Reference, References);
 DECLARE_QUERY(folded_references, Variant, References);
 void references_fingerprint(Fingerprint *sum, const References *references);
 bool references_include(const References *references, InstanceId target);
+// For a diagnostic: the first live place in `user` that refers to `target`, or else its declaration.
+Site references_site(Db *db, Reference user, InstanceId target);
 
 typedef enum {
     ROOT_NOT,

@@ -181,6 +181,24 @@ void references_fingerprint(Fingerprint *sum, const References *references) {
     FINGERPRINT_SPAN(sum, references->wanted);
 }
 
+static bool refers_to(Db *db, const IrInstruction *instruction, InstanceId target) {
+    IrOp op = instruction->op;
+    if (op == IR_ALLOCATE || op == IR_FREE) return residual_heap_function(db, op).hash == target.hash;
+    bool has_instance =
+        op == IR_CALL || op == IR_FUNCTION || op == IR_STATIC || instruction->flags & IR_CALLS_AT_RUN_TIME;
+    return has_instance && SAME(instruction->instance, target);
+}
+
+Site references_site(Db *db, Reference user, InstanceId target) {
+    if (user.kind != REFERENCE_FUNCTION) return site_of_item(instance_of(db, user.instance)->item);
+    Simplified simplified = facts_simplify(db, (Variant){user.instance, USING_CONSTANTS});
+    FOR_EACH (instruction, simplified.ir.function.code) {
+        if (instruction->node && refers_to(db, instruction, target))
+            return (Site){simplified.ir.item, instruction->node};
+    }
+    return site_of_item(simplified.ir.item);
+}
+
 bool references_include(const References *references, InstanceId target) {
     return references->edges.count &&
            bsearch(&target, references->edges.items, references->edges.count, sizeof(Edge), instance_compare);

@@ -33,7 +33,9 @@ static void report_need(Db *db, const LiveIndex *index, const LiveMember *member
         member = member->parent.hash ? live_find(index, member->parent) : NULL;
     }
     ItemId item = member ? users_item(db, member) : (ItemId){0};
-    report(db, DIAG_NEEDS_SYSTEM, item.hash ? site_of_item(item) : (Site){0}, "%s needs %s, which %s does not have",
+    Site site =
+        member ? references_site(db, (Reference){member->instance, member->kind}, entered->instance) : (Site){0};
+    report(db, DIAG_NEEDS_SYSTEM, site, "%s needs %s, which %s does not have",
            item.hash ? db_format(db, "`%s`", item_spelling(db, item)) : "the program", need->what, db->platform->name);
     report_note(db, "it is live through %s", live_path(db, index, entered));
     report_help(db, "%s", need->help);
