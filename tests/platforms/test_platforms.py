@@ -1,4 +1,4 @@
-"""WASI modules, firmware, libraries and layouts, through the real secc. Usage: test_platforms.py SECC [TEST...]"""
+"""WASI modules, firmware, libraries, pruning and layouts, through the real secc. Usage: test_platforms.py SECC [TEST...]"""
 
 import json
 import os
@@ -303,6 +303,60 @@ class Library(Scratch):
         done = self.secc("build", "other", "-o", "libother.a", "--target", HOST, status=1)
         self.assertIn("libother.h", done.stderr)
         self.assertEqual((self.folder / "libother.h").read_text(), "int mine;\n")
+
+
+PRUNED_PROGRAM = """module main
+import "fmt"
+
+let mut KeptCount := 0
+let mut PrunedCount := 77
+let Answer := PrunedAfterCompileTime()
+
+fn PrunedAfterCompileTime() int {
+    let text := "pruned text of compile time"
+    if text.Len > 3 {
+        return 27
+    }
+    return 0
+}
+
+fn PrunedUnreferenced() void {
+    PrunedCount += 1
+    discard fmt.Println("pruned text of dead code")
+}
+
+fn PrunedByPlan() void {
+    discard fmt.Println("pruned text of another plan")
+}
+
+fn KeptGreeting() void {
+    KeptCount += 1
+    discard fmt.Println("kept text")
+}
+
+fn main() int {
+    if uint.SizeOf == 2 {
+        PrunedByPlan()
+    }
+    KeptGreeting()
+    return Answer
+}
+"""
+
+
+class Pruning(Scratch):
+    def test_pruned_names_and_data_are_absent_from_the_executable(self):
+        self.write("main.sec", PRUNED_PROGRAM)
+        for profile in PROFILES:
+            with self.subTest(profile):
+                self.secc("build", "main.sec", "--profile", profile, "-o", profile)
+                image = (self.folder / profile).read_bytes()
+                self.assertEqual(self.call(self.folder / profile, status=27).stdout, "kept text\n")
+                self.assertIn(b"kept text", image)
+                self.assertNotIn(b"pruned", image.lower())
+        symbols = self.call("llvm-nm-22", "-j", "debug").stdout
+        self.assertIn("KeptGreeting", symbols)
+        self.assertIn("KeptCount", symbols)
 
 
 class Layout(Scratch):
