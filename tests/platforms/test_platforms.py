@@ -1,4 +1,4 @@
-"""WASI modules, firmware, libraries, pruning and layouts, through the real secc. Usage: test_platforms.py SECC [TEST...]"""
+"""WASI modules, firmware, libraries, pruning and layouts, through secc. Usage: test_platforms.py SECC [TEST...]"""
 
 import json
 import os
