@@ -47,13 +47,13 @@ def ask(worker: subprocess.Popen[bytes], request: bytes) -> float:
     return wall
 
 
-def measure(root: Path) -> tuple[list[float], list[float]]:
-    """The seconds of each run by itself, and of each of the worker's rebuilds."""
+def measure(root: Path) -> tuple[float, float]:
+    """The median seconds of a run by itself, and of the worker's rebuild."""
     project, sources = gen.Project(), root / "sources"
     shutil.rmtree(root, ignore_errors=True)
     gen.write_project(project, "sec", sources)
     once, warm = [], []
-    with subprocess.Popen([SECC, "--persistent_worker"], cwd=root, env={}, stdin=subprocess.PIPE,
+    with subprocess.Popen([SECC, "--persistent_worker"], cwd=root, stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE) as worker:
         ask(worker, request_in_new_sandbox(sources, root / "cold"))
         for number in range(EDIT_RUNS):
@@ -67,14 +67,14 @@ def measure(root: Path) -> tuple[list[float], list[float]]:
             if run([str(sandbox / "main")], root, timeout=10)[1].strip() != str(project.checksum()):
                 raise Failed("the program printed the wrong checksum")
             (sources / "main").unlink()
-    return once, warm
+    return statistics.median(once), statistics.median(warm)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("scratch", type=Path, help="where the project goes; its folder `worker` is replaced")
     try:
-        once, warm = map(statistics.median, measure(parser.parse_args().scratch.resolve() / "worker"))
+        once, warm = measure(parser.parse_args().scratch.resolve() / "worker")
     except (Failed, OSError) as error:
         print(f"FAILED: {error}")
         return 1
