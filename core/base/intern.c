@@ -3,6 +3,10 @@
 #include "core/base/hash.h"
 #include "core/base/invariant.h"
 
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 16 };
+
 typedef struct {
     size_t size;
     char bytes[];
@@ -18,9 +22,21 @@ static Text entry_text(uint64_t address) {
     return (Text){entry->bytes, entry->size};
 }
 
+// The table is on the heap, and grows before the map would grow it: an arena would keep every outgrown copy.
+static void grow_table(Map *table) {
+    Map old = *table;
+    size_t capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+    *table = (Map){.entries = heap_zeroed(capacity, sizeof(MapEntry)), .capacity = capacity};
+    for (size_t i = 0; i < old.capacity; i++) {
+        if (old.entries[i].key) *map_slot(NULL, table, old.entries[i].key) = old.entries[i].value;
+    }
+    free(old.entries);
+}
+
 uint64_t intern_bytes(Interner *interner, const void *bytes, size_t size) {
+    if (interner->entries.count * 4 >= interner->entries.capacity * 3) grow_table(&interner->entries);
     uint64_t id = id_of(bytes, size);
-    uint64_t *slot = map_slot(&interner->arena, &interner->entries, id);
+    uint64_t *slot = map_slot(NULL, &interner->entries, id);
     if (*slot) {
         if (!text_equal(entry_text(*slot), (Text){bytes, size})) INVARIANT_FAIL("two interned entries share a hash");
         return id;
@@ -40,6 +56,7 @@ Text interned_bytes(const Interner *interner, uint64_t id) {
 }
 
 void interner_free(Interner *interner) {
+    free(interner->entries.entries);
     arena_free(&interner->arena);
     *interner = (Interner){0};
 }

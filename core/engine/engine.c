@@ -30,6 +30,7 @@ void engine_destroy(Engine *engine) {
         free(node->dependents);
     }
     for (size_t i = 0; i < engine->table_count; i++) free(engine->tables[i].slots);
+    free((void *)engine->nodes.items);
     engine_free_kept(engine, engine->kept_by_request);
     arena_free(&engine->scratch);
     arena_free(&engine->arena);

@@ -107,7 +107,7 @@ struct Engine {
     size_t table_count;
     unsigned layer_count;
     void *context;
-    Arena arena; // the tables, the nodes and every Array here
+    Arena arena; // the tables, the nodes and every Array here but `nodes`
     NodeList nodes;
     size_t bytes_held;
 

@@ -39,6 +39,15 @@ void engine_open_table(Engine *engine, Table *table, const QueryDefinition *defi
     resize(engine, table, FIRST_SLOT_COUNT);
 }
 
+// This list is on the heap, because an arena would keep every outgrown copy, which together are as large again.
+static void list_node(NodeList *nodes, Node *node) {
+    if (nodes->count == nodes->capacity) {
+        nodes->capacity = nodes->capacity ? nodes->capacity * 2 : FIRST_SLOT_COUNT;
+        nodes->items = (Node **)heap_resize((void *)nodes->items, nodes->capacity * sizeof(Node *));
+    }
+    nodes->items[nodes->count++] = node;
+}
+
 Node *engine_add_node(Engine *engine, Table *table, Slot *slot, const HashedKey *key) {
     INVARIANT(engine->nodes.count < INT32_MAX);
     size_t size = round_up(table->result_offset + table->definition.result_size, alignof(max_align_t));
@@ -47,7 +56,7 @@ Node *engine_add_node(Engine *engine, Table *table, Slot *slot, const HashedKey 
     node->query = (uint16_t)(table - engine->tables);
     node->must_run = true;
     memcpy(node->key, key->words, table->key_words * sizeof(uint64_t));
-    ARRAY_PUSH(&engine->arena, &engine->nodes, node);
+    list_node(&engine->nodes, node);
     engine->bytes_held += size + sizeof(Node *);
 
     *slot = (Slot){key->hash, node};

@@ -26,6 +26,15 @@ Test(intern, bytes_are_stored_once_and_may_hold_nul) {
     interner_free(&interner);
 }
 
+Test(intern, entries_survive_the_growth_of_the_table) {
+    Interner interner = {0};
+    uint64_t ids[1000];
+    for (size_t i = 0; i < sizeof ids / sizeof *ids; i++) ids[i] = intern_bytes(&interner, &i, sizeof i);
+    for (size_t i = 0; i < sizeof ids / sizeof *ids; i++)
+        cr_assert(text_equal(interned_bytes(&interner, ids[i]), (Text){(const char *)&i, sizeof i}));
+    interner_free(&interner);
+}
+
 Test(intern, the_zero_symbol_is_the_empty_text) {
     Interner interner = {0};
     cr_assert_eq(symbol_intern(&interner, TEXT("")).hash, 0);
