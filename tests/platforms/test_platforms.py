@@ -198,6 +198,15 @@ class Firmware(Scratch):
             self.link("cortex-m3")
             self.assertIn(f"{top:08x} A __stack_top", self.call("llvm-nm-22", "image.elf").stdout)
 
+    def test_a_change_to_an_included_script_links_again_without_compiling(self):
+        script = self.copy_example()
+        self.write("board.ld", f'INCLUDE "{self.folder}/part.ld"\n' + script[script.index("__stack_top"):])
+        for size, top in (("64K", 0x20010000), ("32K", 0x20008000)):
+            self.write("part.ld", script[:script.index("__stack_top")].replace("64K", size))
+            self.link("cortex-m3", "--stats-file", "stats.json")
+            self.assertIn(f"{top:08x} A __stack_top", self.call("llvm-nm-22", "image.elf").stdout)
+        self.assertEqual(json.loads((self.folder / "stats.json").read_text())["functions_compiled"], 0)
+
     def test_a_faulty_script_is_explained_and_leaves_the_image(self):
         script = self.copy_example()
         self.link("cortex-m3")
