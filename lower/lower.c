@@ -1,6 +1,7 @@
 #include "lower/lower.h"
 
 #include "lower/link/image/shelf.h"
+#include "lower/link/imports.h"
 #include "lower/link/product.h"
 #include "lower/link/support.h"
 #include "lower/units/build.h"
@@ -62,6 +63,7 @@ static LowerResult compile_and_link(Backend *backend, Build *build) {
     if (!options->part) {
         build_add_runtime(build);
         support_add_units(&build->link);
+        imports_add_unit(&build->link);
     }
     if (options->optimize || build->link.target->system == SYSTEM_WASI) {
         build_plan_release(build);

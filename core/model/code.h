@@ -78,6 +78,7 @@ typedef struct {
     Text panic;
     // It has a live call of an imported function, so it starts through the C library. See foreign.h for C's symbols.
     bool calls_c;
+    Span(CodeSymbol) imports; // each must link, even if optimisation leaves no use of it
     Span(CodeSymbol) exports;
     Span(CodeHandler) handlers;
     Span(CodeSymbol) public_functions; // of a library, which keeps them though C cannot name them

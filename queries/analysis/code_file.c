@@ -100,6 +100,10 @@ CodeProgram analysis_program(Db *db, Arena *arena, Optimization optimization) {
         files[i] = *code_file(db, (CodeKey){set->files.items[i].file, optimization});
     CodeProgram program = {
         .files = {files, set->files.count}, .calls_c = set->calls_c, .panic = symbol_of(db, root_panic(db))};
+    CodeSymbol *imports = ARENA_NEW(arena, CodeSymbol, set->imports.count);
+    for (size_t i = 0; i < set->imports.count; i++) imports[i].name = symbol_of(db, set->imports.items[i]);
+    program.imports.items = imports;
+    program.imports.count = set->imports.count;
     Array(CodeSymbol) exports = {0};
     Array(CodeSymbol) kept = {0};
     Array(CodeHandler) handlers = {0};

@@ -44,6 +44,18 @@ Test(linking, only_a_live_foreign_call_brings_the_c_library) {
     }
 }
 
+Test(linking, optimisation_never_hides_a_missing_symbol) {
+    const char *source = "module main\nextern \"C\" fn %s() c::int\nfn Off() bool { return false }\n"
+                         "fn main() int {\n    if Off() { return int(%s()) }\n    return 6\n}\n";
+    const char *const options[] = {"--profile debug", "--profile release-safe", "--profile release-safe --no-fold"};
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        write_file("a.sec", format(source, "gauge", "gauge"));
+        expect(format("build a.sec %s", options[i]), 1, "undefined symbol `gauge`");
+        write_file("a.sec", format(source, "rand", "rand"));
+        expect(format("run a.sec %s", options[i]), 6, NULL);
+    }
+}
+
 Test(linking, a_changed_object_is_linked_again_without_compiling) {
     write_file("a.sec", CALLS_GAUGE);
     compile_gauge(1, "-c");

@@ -124,6 +124,7 @@ typedef Span(LiveMember) LiveMembers;
 typedef struct {
     Span(LiveFile) files; // by path
     LiveMembers members;
+    InstanceList imports; // folding removes none, since whether they link decides validity
     InstanceId shutdown;
     bool calls_c;
     bool ends; // the program has a way to its shutdown

@@ -19,8 +19,10 @@ typedef struct Walk {
     InstanceId shutdown;
     const Map *changed; // when folding: the statics that may still be changed
     Array(Reached) reached;
-    Map positions; // plus 1
-    bool calls_c;
+    Map positions;             // plus 1
+    InstanceList demanded;     // when folding: the imports of the unfolded program
+    Array(InstanceId) imports; // each once
+    Map is_imported;
     bool ends;
     bool is_endless;
 } Walk;
@@ -58,7 +60,8 @@ static void follow(Walk *walk, InstanceId parent, const Edge *edge) {
     Db *db = walk->db;
     LiveMember target = {.instance = edge->instance, .parent = parent, .kind = (uint16_t)edge->kind};
     if (edge->kind == REFERENCE_IMPORT) {
-        walk->calls_c = true;
+        if (!(*map_slot(db_scratch(db), &walk->is_imported, edge->instance.hash))++)
+            PUSH(db, &walk->imports, edge->instance);
         if (walk->roots->items[0].kind != ROOT_START) return;
         target = (LiveMember){.instance = root_start(db, true), .root = ROOT_START};
     } else if (instance_of(db, edge->instance)->kind == GENERATED_SHUTDOWN) {
@@ -76,6 +79,7 @@ static void run_walk(Walk *walk) {
         if (root->kind != ROOT_DESTROYED)
             reach(walk, (LiveMember){.instance = root->instance, .root = (uint16_t)root->kind});
     }
+    FOR_EACH (import, walk->demanded) follow(walk, (InstanceId){0}, &(Edge){*import, REFERENCE_IMPORT, EDGE_CALLS, 0});
     for (size_t next = 0; next < walk->reached.count && !walk->is_endless; next++) {
         LiveMember *member = &walk->reached.items[next].member;
         if (walk->changed && member->kind == REFERENCE_FUNCTION) member->using = choose_using(walk, member->instance);
@@ -128,7 +132,8 @@ static Walk walk_folded(Db *db, const RootList *roots, const LiveSet *valid) {
     }
     for (;;) {
         engine_poll(db->engine);
-        Walk walk = {.db = db, .roots = roots, .shutdown = valid->shutdown, .changed = &changed};
+        Walk walk = {
+            .db = db, .roots = roots, .shutdown = valid->shutdown, .changed = &changed, .demanded = valid->imports};
         run_walk(&walk);
         walk.changed = NULL;
         changed = (Map){0};
@@ -203,15 +208,17 @@ LiveSet compute_live_set(Db *db, LiveKey key) {
         files.items[files.count - 1].count++;
         PUSH(db, &members, found->member);
     }
-    LiveSet set = {.shutdown = walk.shutdown, .calls_c = walk.calls_c, .ends = walk.ends};
+    LiveSet set = {.shutdown = walk.shutdown, .calls_c = walk.imports.count != 0, .ends = walk.ends};
     KEEP(db, set.files, files);
     KEEP(db, set.members, members);
+    KEEP(db, set.imports, walk.imports);
     return set;
 }
 
 void live_set_fingerprint(Fingerprint *sum, const LiveSet *set) {
     FINGERPRINT_SPAN(sum, set->files);
     FINGERPRINT_SPAN(sum, set->members);
+    FINGERPRINT_SPAN(sum, set->imports);
     const uint64_t facts[] = {set->shutdown.hash, set->calls_c, set->ends};
     FINGERPRINT_VALUE(sum, facts);
 }
