@@ -38,7 +38,7 @@ KERNELS = {
     "sort": Kernel("isort", 1500, sort_hash(1500)),
 }
 # In Sec and Lua only. `map` counts scattered keys in each language's shortest way, and `contains` asks for each key
-# first; `words` does that with keys that it formats. Lua keeps the keys of `dense` in an array rather than in a hash table.
+# first; `words` does that with keys that it formats. Lua keeps the keys of `dense` in an array, not in a hash table.
 LIBRARY_KERNELS = {
     "map": Kernel("tally", 100000, sum_of_squared_counts(100000, 18)),
     "string": Kernel("text", 100000, sum(3 if x >> 31 else 2 for x in lcg(100000))),

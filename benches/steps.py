@@ -85,8 +85,9 @@ class Bench:
         return self.edit_body()
 
     def warm_steps(self) -> dict[str, Callable[[], Sample]]:
-        steps = {"no-op": self.build, "body edit": self.edit_body, "comment": self.add_comment,
-                 "constant": self.edit_constant}
+        steps: dict[str, Callable[[], Sample]] = {
+            "no-op": self.build, "body edit": self.edit_body, "comment": self.add_comment,
+            "constant": self.edit_constant}
         if isinstance(self.config, ZigWatch):
             del steps["no-op"]  # nothing wakes the watcher
         return steps if self.config.writes_program else {"body edit": self.edit_body}

@@ -129,7 +129,8 @@ static Text without_markers(Text line) {
 static size_t comment_start(Place place, size_t line) {
     size_t first = line;
     if (line && text_ends_with(line_at(place, line - 1), TEXT("*/"))) {
-        while (--first && !text_starts_with(line_at(place, first), TEXT("/*"))) continue;
+        first--;
+        while (first && !text_starts_with(line_at(place, first), TEXT("/*"))) first--;
         return text_starts_with(line_at(place, first), TEXT("/**")) ? first : line;
     }
     while (first && text_starts_with(line_at(place, first - 1), TEXT("//"))) first--;

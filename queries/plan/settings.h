@@ -17,9 +17,9 @@ typedef struct {
     FACT(ProjectUUID)                                                                                                  \
     FACT(ProjectName)                                                                                                  \
     FACT(TargetName)                                                                                                   \
-    FACT(VariantName) FACT(VersionMajor) FACT(VersionMinor) FACT(VersionRevision) FACT(VersionBuild)                   \
-        FACT(VersionUserDefined) FACT(VersionRendered) FACT(OperatingSystem) FACT(Architecture) FACT(BuildProfile)     \
-            FACT(TargetProfile)
+    FACT(VariantName)                                                                                                  \
+    FACT(VersionMajor) FACT(VersionMinor) FACT(VersionRevision) FACT(VersionBuild) FACT(VersionUserDefined)            \
+        FACT(VersionRendered) FACT(OperatingSystem) FACT(Architecture) FACT(BuildProfile) FACT(TargetProfile)
 
 typedef enum {
 #define FACT(name) BUILD_##name,

@@ -18,8 +18,8 @@ InstanceId body_intern(Db *db, const Body *body, TypeList arguments) {
     *record = *body;
     record->locals.items = NULL;
     record->nodes.items = NULL;
-    memcpy(record + 1, body->locals.items, locals_size);
-    memcpy((char *)(record + 1) + locals_size, body->nodes.items, nodes_size);
+    if (locals_size) memcpy(record + 1, body->locals.items, locals_size);
+    if (nodes_size) memcpy((char *)(record + 1) + locals_size, body->nodes.items, nodes_size);
     uint64_t expression = db_intern(db, record, sizeof *record + locals_size + nodes_size);
     return instance_make(db, (Instance){.item = body->item, .expression = expression, .kind = INSTANCE_REQUIRED},
                          arguments);

@@ -157,7 +157,7 @@ void member_list_fingerprint(Fingerprint *sum, const MemberList *list);
 // The part of that which comes from interfaces, for a parameter or an interface.
 Members requirements_find(Db *db, TypeId type, Symbol name);
 // Where a module's index files the type's own members of this name.
-NameKey members_key(Db *db, TypeId type, Symbol name);
+NameKey members_key(Db *db, TypeId id, Symbol name);
 // The one library method or getter of this name, for code that the compiler writes. `own` are its own type arguments.
 InstanceId member_instance(Db *db, TypeId type, const char *name, TypeList own);
 // The accessor of a property: ITEM_GETTER or ITEM_SETTER. None if it lacks one.

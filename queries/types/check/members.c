@@ -169,10 +169,11 @@ Meaning value_member(Checker *checker, const Node *at, Draft *subject, const Nod
     if (symbol_is(name->text, "SizeOf")) return means_value(check_size_of(checker, at, subject));
     Draft *place = through_references(checker, subject);
     Meaning meaning;
-    for (Draft *holder = place; holder; holder = inherited_from(checker, holder, name)) {
+    Draft *holder = place;
+    do {
         if (draft_failed(holder)) return means_value(holder);
         if (find_value_member(checker, at, holder, name, assigned, &meaning)) return meaning;
-    }
+    } while ((holder = inherited_from(checker, holder, name)));
     if (checker->attempt && is_carrier(checker, subject->type) && subject->kind != EXPR_UNWRAP) {
         return value_member(checker, at, unwrap(checker, subject), name, assigned);
     }

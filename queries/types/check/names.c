@@ -182,7 +182,8 @@ static bool is_builtin_word(Symbol word) {
 }
 
 bool name_is_declared(Checker *checker, const Node *name) {
-    for (const Checker *owner = checker; owner; owner = owner->outer) {
+    if (bindings_find(checker, name->text)) return true;
+    for (const Checker *owner = checker->outer; owner; owner = owner->outer) {
         if (bindings_find(owner, name->text)) return true;
     }
     // Inside the library's own `Result`, `Ok` is still the constructor and not the method.
