@@ -58,6 +58,7 @@ static TypeId result_type(const Solver *solver, const IrInstruction *call) {
 
 static bool is_known(const Solver *solver, IrReg argument) {
     if (solver_knows(solver, argument)) return true;
+    if (solver->may_convert_pointers && solver->variant.using != USING_CONSTANTS) return false;
     Address address = solver->facts[argument].address;
     if (address.kind != ADDRESS_SLOT) return address.kind;
     const Image *image = memory_image(solver, (IrReg)address.base);

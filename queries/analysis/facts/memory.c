@@ -38,6 +38,7 @@ void memory_survey(Solver *solver) {
         solver->facts[reg].slot = reg;
         solver->facts[reg].address = (Address){ADDRESS_SLOT, reg, 0, entry->type};
     }
+    FOR_EACH (instruction, solver->source->function.code) solver->may_convert_pointers |= instruction->op == IR_FORBID;
     uint32_t writer = 0;
     FOR_EACH (instruction, solver->code) {
         if (instruction->op == IR_LABEL) writer = instruction->a + 1;

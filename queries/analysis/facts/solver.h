@@ -69,6 +69,7 @@ typedef struct {
     Array(Address) pointers;
     Array(InstanceId) wanted;
     Array(OddWidth) odd_widths;
+    bool may_convert_pointers; // so a callee could read memory as another type, which only the target can do
 } Solver;
 
 // operands.c
