@@ -28,7 +28,7 @@ static void print_manual(void) {
     puts(".SH OPTIONS");
     FOR_OPTIONS(option) {
         const OptionInfo *info = command_option_info(option);
-        if (info->traits & TRAIT_MISSING) continue;
+
         print_roff(".TP\n\\fB\\-\\-", info->name);
         print_roff("\\fR ", info->value ? info->value : "");
         print_roff("\n\\&", info->summary);

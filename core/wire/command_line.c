@@ -56,10 +56,6 @@ static Command find_command(Parser *parser, const char *name) {
     return COMMAND_COUNT;
 }
 
-static bool is_missing(Command command) {
-    return command != COMMAND_COUNT && (command_info(command)->traits & TRAIT_MISSING);
-}
-
 static void add_operand(Parser *parser, const char *word) {
     if (parser->command_read) {
         ARRAY_PUSH(parser->arena, &parser->operands, word);
@@ -71,7 +67,6 @@ static void add_operand(Parser *parser, const char *word) {
 }
 
 static void reject_option(Parser *parser, const char *word, int error) {
-    if (is_missing(parser->command)) return; // its options are not in the table
     Text name = {word, strcspn(word, "=")};
     if (error == POPT_ERROR_NOARG || error == POPT_ERROR_UNWANTEDARG) {
         reject(parser, DIAG_USAGE, usage(parser), "`%.*s` %s", TEXT_ARG(name),
@@ -283,9 +278,7 @@ static void check_options(Parser *parser) {
     for (Option option = 0; option < OPTION_COUNT; option++) {
         const OptionInfo *info = command_option_info(option);
         if (!parser->values[option]) continue;
-        if (info->traits & TRAIT_MISSING) {
-            reject(parser, DIAG_IMPLEMENTATION_GAP, TEXT(""), "the option `--%s` is not implemented", info->name);
-        } else if (parser->command != COMMAND_COUNT && !command_takes(parser->command, option)) {
+        if (parser->command != COMMAND_COUNT && !command_takes(parser->command, option)) {
             reject(parser, DIAG_USAGE, usage(parser), "`secc %s` does not take `--%s`",
                    command_info(parser->command)->name, info->name);
         }
@@ -347,10 +340,6 @@ CommandLine command_line_parse(Arena *arena, Words arguments, Diagnostics *diagn
     }
 
     bool describes_itself = parser.values[OPTION_HELP] || parser.values[OPTION_VERSION];
-    if (is_missing(parser.command) && !describes_itself) {
-        reject(&parser, DIAG_IMPLEMENTATION_GAP, TEXT(""), "`secc %s` is not implemented",
-               command_info(parser.command)->name);
-    }
     read_values(&parser, &line);
     if (describes_itself) {
         line.topic = parser.command;

@@ -14,7 +14,7 @@ enum {
     TESTS = TRAIT_TESTS,
     DRAWS = TRAIT_DRAWS,
     MAKES = TRAIT_MAKES,
-    MISSING = TRAIT_MISSING
+
 };
 
 static const CommandInfo COMMANDS[COMMAND_COUNT] = {

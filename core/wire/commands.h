@@ -33,7 +33,7 @@ enum {
     TRAIT_MAKES = 1 << 25,
     TRAIT_FORMATS = 1 << 26,
     TRAIT_SERVES = 1 << 27,
-    TRAIT_MISSING = 1 << 3, // part of Sec's tools, but not implemented
+
 };
 
 typedef struct {
@@ -53,5 +53,5 @@ typedef struct {
 
 const CommandInfo *command_info(Command command);
 const OptionInfo *command_option_info(Option option);
-// False for an option that is not implemented.
+
 bool command_takes(Command command, Option option);

@@ -22,13 +22,8 @@ static void print_options(TextBuffer *out, const char *title, Command command) {
 static void print_overview(TextBuffer *out) {
     text_append(out, TEXT("secc compiles Sec through the server secd, which it starts when none is running.\n\n"
                           "usage: secc COMMAND [OPTIONS]\n\nCommands:\n"));
-    TextBuffer missing = {.arena = out->arena};
     for (Command command = 0; command < COMMAND_COUNT; command++) {
         const CommandInfo *info = command_info(command);
-        if (info->traits & TRAIT_MISSING) {
-            text_appendf(&missing, "%s%s", missing.size ? ", " : "", info->name);
-            continue;
-        }
         size_t row_start = out->size;
         text_appendf(out, "  %s %s", info->name, info->operands);
         finish_row(out, row_start, info->summary);
@@ -37,7 +32,6 @@ static void print_overview(TextBuffer *out) {
     text_append(out, TEXT("\nINPUT is a .sec file, or a directory of them. Options may come before or after it.\n"
                           "Exit status: 0 success, 1 usage or tool error, 2 syntax error, 3 semantic error, "
                           "4 the compiler's fault.\n"));
-    if (missing.size) text_appendf(out, "Not implemented: %s.\n", missing.bytes);
 }
 
 void help_print(TextBuffer *out, Command topic) {
@@ -48,9 +42,5 @@ void help_print(TextBuffer *out, Command topic) {
     const CommandInfo *info = command_info(topic);
     text_appendf(out, "secc %s: %s\n\nusage: secc %s [OPTIONS]%s%s\n", info->name, info->summary, info->name,
                  *info->operands ? " " : "", info->operands);
-    if (info->traits & TRAIT_MISSING) {
-        text_append(out, TEXT("\nThis command is not implemented.\n"));
-    } else {
-        print_options(out, "Options", topic);
-    }
+    print_options(out, "Options", topic);
 }

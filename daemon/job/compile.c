@@ -12,6 +12,7 @@
 #include "daemon/job/recomputed.h"
 #include "daemon/job/tests.h"
 #include "daemon/job/trace.h"
+#include "daemon/project/clean.h"
 #include "daemon/project/counter.h"
 #include "daemon/project/files.h"
 #include "daemon/project/formatting.h"
@@ -139,6 +140,15 @@ static bool record_lowering(Job *job, const LowerResult *result) {
     return result->status == LOWER_OK;
 }
 
+static void keep_stage(Job *job, const CodeProgram *program, const LowerOptions *options, Backend *backend,
+                       EmitStage stage) {
+    const char *path = text_format(&job->arena, "%s.%s", job->output, stage == EMIT_MLIR ? "mlir" : "ll").bytes;
+    LowerResult result = lower_emit(backend, program, options, stage, &job->arena);
+    bool is_listed =
+        !job->plan->request.settings.target.size || job->line.output || job->is_action || clean_remember(job, path);
+    if (record_lowering(job, &result) && is_listed) files_replace(job, path, result.text);
+}
+
 static void run_back_end(Job *job, Db *db, const CompilerAnswer *answer, Text arguments, const Sources *sources,
                          Backend *backend) {
     Command command = job->line.command;
@@ -178,6 +188,10 @@ static void run_back_end(Job *job, Db *db, const CompilerAnswer *answer, Text ar
     LowerResult result = lower_build(backend, program, &options, output, mode, &job->arena);
     if (result.status == LOWER_OK && *header) products_write_header(job, header, answer->text);
     if (result.status == LOWER_OK && options.part) parts_write(job, &options, output);
+    if (result.status == LOWER_OK && job->line.given[OPTION_KEEP_MLIR])
+        keep_stage(job, program, &options, backend, EMIT_MLIR);
+    if (result.status == LOWER_OK && job->line.given[OPTION_KEEP_LLVM])
+        keep_stage(job, program, &options, backend, EMIT_LLVM);
     if (record_lowering(job, &result) && runs) {
         frame_append(&job->reply, FRAME_PLATFORM, job->plan->platform_name);
         frame_append(&job->reply, FRAME_PROGRAM, text_of(output));

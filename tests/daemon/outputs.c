@@ -116,3 +116,11 @@ Test(outputs, json_diagnostics_are_all_of_standard_error) {
     cr_assert(strstr(result.output, "queries executed"));
     expect("check a.sec --stats", 0, "queries executed");
 }
+
+Test(outputs, the_stages_can_be_kept_beside_the_output) {
+    write_file("a.sec", program_returning("7"));
+    expect("build a.sec -o out --keep-mlir --keep-llvm", 0, NULL);
+    cr_assert_eq(status_of("./out"), 7);
+    cr_assert(strstr(read_file("out.mlir"), "llvm.func"));
+    cr_assert(strstr(read_file("out.ll"), "define "));
+}
