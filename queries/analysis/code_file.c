@@ -37,7 +37,7 @@ static uint32_t first_line(Db *db, ItemId item) {
     const FileSyntax *syntax = file_syntax(db, item_of(db, item)->file);
     const FileItem *found = file_syntax_find(syntax, item);
     INVARIANT(found);
-    return file_item_line(syntax, found);
+    return found->line;
 }
 
 // The copy owns its bytes: the original's are freed if it changes and changes back, which leaves this result standing.

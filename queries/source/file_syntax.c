@@ -111,6 +111,7 @@ FileSyntax compute_file_syntax(Db *db, FileId key) {
     FileSyntax syntax = {.text = text->fingerprint, .items = {items, count}, .by_id = {by_id, count}};
     KEEP(db, syntax.errors, parsed.errors);
     KEEP(db, syntax.line_starts, parsed.line_starts);
+    for (size_t i = 0; i < count; i++) items[i].line = file_item_find_line(&syntax, &items[i]);
     return syntax;
 }
 

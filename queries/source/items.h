@@ -52,6 +52,7 @@ bool item_is_type(Db *db, ItemId item);
 typedef struct {
     ItemId id;
     uint32_t descendants; // they follow it
+    uint32_t line;        // on which it starts, from 1
     bool has_errors;
     ParsedTree header;
     ParsedTree body;
@@ -76,8 +77,8 @@ void file_syntax_fingerprint(Fingerprint *sum, const FileSyntax *syntax);
 // NULL if the item is no longer in the file.
 const FileItem *file_syntax_find(const FileSyntax *syntax, ItemId item);
 NodeSpan file_item_span(const FileItem *item, NodeRef node);
-// The line, from 1, on which the item starts.
-uint32_t file_item_line(const FileSyntax *syntax, const FileItem *item);
+// Searches for what FileItem.line remembers.
+uint32_t file_item_find_line(const FileSyntax *syntax, const FileItem *item);
 
 typedef Span(ItemId) ItemList;
 void item_list_fingerprint(Fingerprint *sum, const ItemList *list);

@@ -33,7 +33,7 @@ static uint32_t item_start(const FileItem *item) {
     return item->header.spans[item->header.tree.count - 1].start;
 }
 
-uint32_t file_item_line(const FileSyntax *syntax, const FileItem *item) {
+uint32_t file_item_find_line(const FileSyntax *syntax, const FileItem *item) {
     return line_index(syntax, item_start(item)) + 1;
 }
 
@@ -45,7 +45,7 @@ typedef struct {
 } PositionTable;
 
 static PositionTable tabulate(Db *db, Text text, const FileSyntax *syntax, const FileItem *item) {
-    uint32_t first_line = line_index(syntax, item_start(item));
+    uint32_t first_line = item->line - 1;
     PositionTable table = {.start = syntax->line_starts.items[first_line], .end = item_start(item)};
     const ParsedTree *trees[] = {&item->header, &item->body};
     for (size_t tree = 0; tree < COUNT_OF(trees); tree++) {

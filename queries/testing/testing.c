@@ -75,7 +75,7 @@ Symbol compute_site_text(Db *db, Site key) {
     FileId file = item_of(db, key.item)->file;
     const FileSyntax *syntax = file_syntax(db, file);
     CodePosition position = item_position(item_positions(db, key.item), (NodeRef)key.node);
-    uint32_t line = file_item_line(syntax, file_syntax_find(syntax, key.item)) + position.line;
+    uint32_t line = file_syntax_find(syntax, key.item)->line + position.line;
     return db_symbol(
         db, text_of(db_format(db, "%s:%u:%u", db_spelling(db, file_of(db, file)->path), line, position.column)));
 }
