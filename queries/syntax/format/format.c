@@ -26,9 +26,16 @@ static Text line_break_of(Text source, const ParsedFile *parsed) {
     return text_ends_with(line, TEXT("\r\n")) ? TEXT("\r\n") : (Text){line.bytes + line.size - 1, 1};
 }
 
+// Puts a TOKEN_END before the first token, so that looking back needs no check.
+static LexedFile with_sentinel(Arena *arena, LexedFile lexed) {
+    Token *tokens = ARENA_NEW(arena, Token, lexed.tokens.count + 1);
+    lexed.tokens.items = memcpy(tokens + 1, lexed.tokens.items, lexed.tokens.count * sizeof *tokens);
+    return lexed;
+}
+
 static Text format_parsed(Arena *arena, Interner *interner, Text source, const ParsedFile *parsed, FormatStyle style) {
     ErrorLog log = {.interner = interner, .arena = arena};
-    LexedFile lexed = lex_file(&log, source);
+    LexedFile lexed = with_sentinel(arena, lex_file(&log, source));
     Lines lines = arrange_lines(arena, source, &lexed, roles_find(arena, &lexed, parsed));
     TextBuffer out = {.arena = arena};
     text_append(&out, (Text){source.bytes, parsed->line_starts.items[0]});

@@ -25,7 +25,6 @@ static bool leads(const Token *token) {
     }
 }
 
-// Only the first token of a file starts at 0, and a file that parses does not start with a bracket.
 bool spacing_opens_parameters(const Token *token) {
     if (token->kind != TOKEN_OPEN_PAREN) return false;
     const Token *name = token - 1;
@@ -33,7 +32,7 @@ bool spacing_opens_parameters(const Token *token) {
         for (const Token *close = name; name->kind != TOKEN_OPEN_BRACKET || name + name->reach != close;) name--;
         name--;
     }
-    return name->kind == TOKEN_NAME && name->start && name[-1].kind == TOKEN_FN;
+    return name->kind == TOKEN_NAME && name[-1].kind == TOKEN_FN;
 }
 
 static bool clings_to_previous(Cursor next) {
@@ -72,7 +71,7 @@ static bool stands_apart(Cursor next) {
         return true;
     if (before == TOKEN_COMMA || before == TOKEN_COLON || before == TOKEN_OPEN_BRACE) return true;
     if (after == TOKEN_OPEN_BRACE || after == TOKEN_CLOSE_BRACE) return true;
-    bool follows_dot = token_is_keyword(previous) && previous->start && previous[-1].kind == TOKEN_DOT;
+    bool follows_dot = token_is_keyword(previous) && previous[-1].kind == TOKEN_DOT;
     return (leads(previous) && !follows_dot) || (token_closes(previous) && is_word(next.token));
 }
 
