@@ -60,7 +60,7 @@ static void replace(Document *document, size_t start, size_t end, Text text) {
 static void note_change(Editor *editor, Document *document, const json_t *parameters) {
     document->version = json_integer_value(json_at(parameters, "textDocument.version"));
     document->is_remembered = document->is_diagnosed = false;
-    spaces_invalidate(editor, document->path);
+    spaces_invalidate(editor, document->path, true);
 }
 
 static const char *uri_in(const json_t *parameters) {
@@ -79,7 +79,7 @@ void documents_close(Editor *editor, const json_t *parameters) {
     Document *document = find_open(editor, uri_in(parameters));
     if (!document) return;
     editor_remember(editor, document->path, NULL);
-    spaces_invalidate(editor, document->path);
+    spaces_invalidate(editor, document->path, false);
     drop(document);
 }
 
@@ -90,6 +90,7 @@ void documents_open(Editor *editor, const json_t *parameters) {
     Document *document = heap_zeroed(1, sizeof *document);
     *document = (Document){.uri = strdup(uri), .path = strdup(documents_path(editor, uri)), .text = strdup("")};
     LIST_INSERT_HEAD(&editor->documents, document, link);
+    spaces_invalidate(editor, document->path, false);
     replace(document, 0, 0, json_text(json_at(parameters, "textDocument.text")));
     note_change(editor, document, parameters);
 }

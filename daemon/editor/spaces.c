@@ -111,21 +111,23 @@ void spaces_drop_all(Editor *editor) {
     drop_where(editor, NULL);
 }
 
-// The listings above it too, as it may be all that puts it, or its directory, in them.
-static void invalidate_under(Space *space, const char *root, const char *path, bool in_library) {
+// Opening or closing it changes the listings above it too, as it may be all that puts it, or its directory, in them.
+
+static void invalidate_under(Space *space, const char *root, const char *path, bool in_library, bool only_text) {
     const char *rest = spaces_relative(root, path);
     if (!rest) return;
-    compiler_invalidate(space->db, (SourcePath){TEXT(""), in_library});
+    if (!only_text) compiler_invalidate(space->db, (SourcePath){TEXT(""), in_library});
     for (size_t size = 1; size <= strlen(rest); size++) {
-        if (!rest[size] || rest[size] == '/') compiler_invalidate(space->db, (SourcePath){{rest, size}, in_library});
+        if (!rest[size] || (rest[size] == '/' && !only_text))
+            compiler_invalidate(space->db, (SourcePath){{rest, size}, in_library});
     }
 }
 
-void spaces_invalidate(Editor *editor, const char *path) {
+void spaces_invalidate(Editor *editor, const char *path, bool only_text) {
     Space *space;
     LIST_FOREACH (space, &editor->spaces, link) {
-        invalidate_under(space, space->root, path, false);
-        invalidate_under(space, editor->library, path, true);
+        invalidate_under(space, space->root, path, false, only_text);
+        invalidate_under(space, editor->library, path, true, only_text);
     }
 }
 

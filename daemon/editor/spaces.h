@@ -9,8 +9,8 @@ void spaces_close(Editor *editor);
 // Drops those that have not been opened since the last call.
 void spaces_drop_unwanted(Editor *editor);
 void spaces_drop_all(Editor *editor);
-// The document with this path has been opened, changed or closed.
-void spaces_invalidate(Editor *editor, const char *path);
+// The document with this path has been opened or closed, or only its text has changed.
+void spaces_invalidate(Editor *editor, const char *path, bool only_text);
 
 // The rest of `path` after the directory `root`; NULL if it does not lie there.
 const char *spaces_relative(const char *root, const char *path);
