@@ -88,3 +88,6 @@ void rule_union(const Declaration *declaration);
 void rule_enum(const Declaration *declaration);
 void rule_conformance(const Declaration *declaration);
 void rule_inheritance(const Declaration *declaration);
+
+// Whether it starts with an upper-case letter, after any underscores.
+bool name_suits_type(Db *db, Symbol name);

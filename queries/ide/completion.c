@@ -116,6 +116,7 @@ static void offer_after_dot(Offering *offering, const FileItem *item, uint32_t d
     FOR_EACH (mention, *item_mentions(db, item->id)) {
         if (mention_is_name(mention)) continue;
         const Node *member = locate_node(db, (Site){item->id, mention->node});
+        if (member->kind == NODE_LITERAL) continue;
         uint32_t end = file_item_span(item, mention->node + (NodeRef)member->children).end;
         if (end > dot || end < nearest || file_item_span(item, mention->node).end <= dot) continue;
         subject = mention;
@@ -195,6 +196,65 @@ static const FileItem *item_before(const Inquiry *inquiry, uint32_t offset) {
     return last && (last->has_errors || !found) ? last : found;
 }
 
+// Whether the offset is between the braces of an interpolated string, which only its whole line can tell.
+static bool is_in_hole(const Inquiry *inquiry, uint32_t line, uint32_t offset) {
+    Text rest = {inquiry->source.bytes + line, inquiry->source.size - line};
+    const char *end = memchr(rest.bytes, '\n', rest.size);
+    if (end) rest.size = (size_t)(end - rest.bytes);
+    ErrorLog log = {.interner = &inquiry->db->interner, .arena = inquiry->arena};
+    LexedFile lexed = lex_file(&log, text_copy(inquiry->arena, rest));
+    TokenKind last = TOKEN_STRING;
+    FOR_EACH (token, lexed.tokens) {
+        if (line + token->start < offset) last = token->kind;
+    }
+    return last != TOKEN_STRING && last != TOKEN_INTERPOLATION_START && last != TOKEN_CLOSE_BRACE;
+}
+
+// The token that the offset is in or just after. Only its line is read.
+static bool is_in_comment_or_text(const Inquiry *inquiry, uint32_t offset, uint32_t *quote) {
+    Place place = place_in_file(inquiry->db, inquiry->file, 0, 0);
+    uint32_t line =
+        place.line_starts
+            .items[place_line_at(&place, offset < place.line_starts.items[0] ? place.line_starts.items[0] : offset) -
+                   1];
+    if (offset <= line) return false;
+    ErrorLog log = {.interner = &inquiry->db->interner, .arena = inquiry->arena};
+    LexedFile lexed = lex_file(&log, text_copy(inquiry->arena, (Text){inquiry->source.bytes + line, offset - line}));
+    const Token *last =
+        lexed.tokens.count > TOKEN_LOOKAHEAD ? &lexed.tokens.items[lexed.tokens.count - TOKEN_LOOKAHEAD - 1] : NULL;
+    uint32_t end = line + (last ? last->end : 0);
+    if (last && last->kind == TOKEN_STRING && last->flags & TOKEN_IS_FLAWED && !is_in_hole(inquiry, line, offset))
+        *quote = line + last->start + 1;
+    return *quote || memchr(inquiry->source.bytes + end, '/', offset - end);
+}
+
+// Where a literal's next entry begins, the fields that it has not given. False if the offset is no such place.
+static bool offer_fields(Offering *offering, const FileItem *item, uint32_t opener, uint32_t start) {
+    Db *db = offering->db;
+    FOR_EACH (mention, *item_mentions(db, item->id)) {
+        const Node *literal = locate_node(db, (Site){item->id, mention->node});
+        NodeSpan whole = file_item_span(item, mention->node);
+        if (literal->kind != NODE_LITERAL || whole.start > opener || whole.end <= opener) continue;
+        bool is_nested = false;
+        FOR_CHILDREN (child, literal, 0) {
+            NodeSpan span = file_item_span(item, mention->node + (NodeRef)(child - literal));
+            is_nested |= span.start <= opener && opener < span.end;
+        }
+        if (is_nested) continue;
+        FOR_CHILDREN (entry, literal, 1) {
+            NodeSpan span = file_item_span(item, mention->node + (NodeRef)(entry - literal));
+            if (entry->kind == NODE_ENTRY && span.start != start) is_new(offering, node_child(entry, 0)->text);
+        }
+        ItemId owner = type_of(db, mention->type)->item;
+        FOR_EACH (part, shape_of(db, mention->type)->parts) {
+            if (!part->binding.hash && member_is_accessible(db, owner, part->name, offering->user))
+                offer(offering, part->name, &(Mention){.kind = MENTION_PART, .target = {owner, part->node}});
+        }
+        return true;
+    }
+    return false;
+}
+
 void completion_offer(Inquiry *inquiry, uint32_t start) {
     Db *db = inquiry->db;
     const FileItem *item = item_before(inquiry, start);
@@ -202,7 +262,11 @@ void completion_offer(Inquiry *inquiry, uint32_t start) {
     uint32_t before = start;
     while (before && isspace((unsigned char)inquiry->source.bytes[before - 1])) before--;
     Text head = {inquiry->source.bytes, before};
-    if (text_ends_with(head, TEXT(".")) && !text_ends_with(head, TEXT(".."))) {
+    uint32_t quote = 0;
+    bool is_code = !is_in_comment_or_text(inquiry, before, &quote);
+    bool may_name_field = is_code && (text_ends_with(head, TEXT("{")) || text_ends_with(head, TEXT(",")));
+    if (item && may_name_field && offer_fields(&offering, item, before - 1, start)) return;
+    if (is_code && text_ends_with(head, TEXT(".")) && !text_ends_with(head, TEXT(".."))) {
         if (item) offer_after_dot(&offering, item, before - 1);
         return;
     }
@@ -234,23 +298,6 @@ static void offer_imports(Inquiry *inquiry, Text written) {
 
 static bool is_in_word(char byte) {
     return isalnum((unsigned char)byte) || byte == '_' || byte & 0x80;
-}
-
-// The token that the offset is in or just after. Only its line is read.
-static bool is_in_comment_or_text(const Inquiry *inquiry, uint32_t offset, uint32_t *quote) {
-    Place place = place_in_file(inquiry->db, inquiry->file, 0, 0);
-    uint32_t line =
-        place.line_starts
-            .items[place_line_at(&place, offset < place.line_starts.items[0] ? place.line_starts.items[0] : offset) -
-                   1];
-    if (offset <= line) return false;
-    ErrorLog log = {.interner = &inquiry->db->interner, .arena = inquiry->arena};
-    LexedFile lexed = lex_file(&log, text_copy(inquiry->arena, (Text){inquiry->source.bytes + line, offset - line}));
-    const Token *last =
-        lexed.tokens.count > TOKEN_LOOKAHEAD ? &lexed.tokens.items[lexed.tokens.count - TOKEN_LOOKAHEAD - 1] : NULL;
-    uint32_t end = line + (last ? last->end : 0);
-    if (last && last->kind == TOKEN_STRING && last->flags & TOKEN_IS_FLAWED) *quote = line + last->start + 1;
-    return *quote || memchr(inquiry->source.bytes + end, '/', offset - end);
 }
 
 void answer_completion(Inquiry *inquiry) {

@@ -1,4 +1,5 @@
 // Renaming. It refuses whenever it cannot be sure that the program keeps its meaning.
+#include "queries/declarations/rules.h"
 #include "queries/ide/references.h"
 #include "queries/syntax/lexer/lexer.h"
 
@@ -49,6 +50,63 @@ static bool has_local(Db *db, ItemId item, Symbol name) {
     return false;
 }
 
+// Whether scopes decide what the name means: it follows no dot, and labels no field.
+static bool is_looked_up(Db *db, Site site) {
+    Place place = place_of_site(db, site);
+    Text rest = {place.source.bytes + place.end, place.source.size - place.end};
+    Text head = {place.source.bytes, place.start};
+    return (!text_ends_with(head, TEXT(".")) || text_ends_with(head, TEXT(".."))) && !text_starts_with(rest, TEXT(":"));
+}
+
+// A use of this name in the item, as of a field without `self`, which a local would take over.
+static Site find_captured(Db *db, ItemId item, Symbol name) {
+    FOR_EACH (other, *item_mentions(db, item)) {
+        Site site = {item, other->node};
+        if (mention_is_name(other) && SAME(locate_node(db, site)->text, name) && is_looked_up(db, site)) return site;
+    }
+    return (Site){0};
+}
+
+// A local meets the imports of its file. A module's declaration meets those of all its files, and would hide core's.
+static Site find_imported(Db *db, const Mention *mention, Symbol name) {
+    ItemId item = mention->target.item;
+    bool is_global = mention->kind == MENTION_ITEM;
+    if (mention->kind == MENTION_PART || (is_global && item_of(db, item)->parent.hash)) return (Site){0};
+    FOR_EACH (file, *module_files(db, module_of_item(db, item))) {
+        if (!is_global && !SAME(*file, item_of(db, item)->file)) continue;
+        const FileName *found = file_lookup(db, (FileNameKey){*file, name});
+        if (found->import.item.hash) return site_of_item(found->import.item);
+        if (is_global && found->items.count) return site_of_item(found->items.items[0]);
+    }
+    return is_global ? (Site){0} : find_captured(db, item, name);
+}
+
+static bool suits_declaration(Inquiry *inquiry, const Mention *mention, Symbol name) {
+    Db *db = inquiry->db;
+    ItemId item = mention->target.item;
+    bool is_item = mention->kind == MENTION_ITEM;
+    if ((mention->kind == MENTION_GENERIC || (is_item && item_is_type(db, item))) && !name_suits_type(db, name))
+        return refuse(inquiry, "the name of a type must start with an upper-case letter");
+    bool is_member = mention->kind == MENTION_PART || (is_item && item_of(db, item)->parent.hash);
+    bool is_built_in = is_member ? symbol_is(name, "SizeOf") || symbol_is(name, "Ptr") : symbol_is(name, "len");
+    return !is_built_in || refuse(inquiry, db_format(db, "`%s` is built in", db_spelling(db, name)));
+}
+
+// Whether the user could still name the declaration, as leading underscores make it private.
+static bool stays_accessible(Db *db, const Mention *mention, Symbol name, ItemId user) {
+    ItemId item = mention->target.item;
+    if (mention->kind == MENTION_PART) return member_is_accessible(db, item, name, user);
+    if (mention->kind != MENTION_ITEM) return true;
+    const Item *declared = item_of(db, item);
+    if (declared->parent.hash) return member_is_accessible(db, declared->parent, name, user);
+    switch (name_visibility(db, name)) {
+    case VISIBLE_EVERYWHERE: return true;
+    case VISIBLE_IN_MODULE: return SAME(module_of_item(db, item), module_of_item(db, user));
+    case VISIBLE_IN_FILE: return SAME(declared->file, item_of(db, user)->file);
+    }
+    return false;
+}
+
 // Where the new name is taken beside the declaration; no item if it is free.
 static Site find_sibling(Db *db, const Mention *mention, Symbol name) {
     ItemId item = mention->target.item;
@@ -89,8 +147,13 @@ static bool add_edit(Inquiry *inquiry, Occurrence use, Symbol name, Map *seen) {
         return refuse(inquiry, db_format(db, "the meaning of `%.*s` at %s is not known, so it might be missed",
                                          TEXT_ARG(place_text(place)), show_place(db, use.site)));
     }
-    if (use.mention->kind == MENTION_ITEM && !item_of(db, use.mention->target.item)->parent.hash &&
-        has_local(db, use.site.item, name))
+    if (!stays_accessible(db, use.mention, name, use.site.item)) {
+        return refuse(inquiry, db_format(db, "`%s` would be private, but is used at %s", spelling.bytes,
+                                         show_place(db, use.site)));
+    }
+    bool is_use = !(use.mention->flags & MENTION_DECLARES) && is_looked_up(db, use.site);
+    bool is_global = use.mention->kind == MENTION_ITEM && !item_of(db, use.mention->target.item)->parent.hash;
+    if ((is_use || is_global) && has_local(db, use.site.item, name))
         return refuse(inquiry, db_format(db, "`%s` is a local at %s", spelling.bytes, show_place(db, use.site)));
     if ((*map_slot(db_scratch(db), seen, (uintptr_t)place_text(place).bytes))++) return true;
     if (shorthand_partner(db, use)) {
@@ -112,9 +175,11 @@ void answer_rename(Inquiry *inquiry) {
     if (!wanted.bytes || !is_declarable(inquiry, wanted)) return;
     Symbol name = db_symbol(db, wanted);
     if (SAME(name, locate_node(db, site)->text)) return;
+    if (!suits_declaration(inquiry, mention, name)) return;
     Site taken = find_sibling(db, mention, name);
+    if (!taken.item.hash) taken = find_imported(db, mention, name);
     if (taken.item.hash) {
-        refuse(inquiry, db_format(db, "`%s` is already declared at %s", db_spelling(db, name), show_place(db, taken)));
+        refuse(inquiry, db_format(db, "`%s` is already in use at %s", db_spelling(db, name), show_place(db, taken)));
         return;
     }
     Occurrences uses = references_find(inquiry, mention);

@@ -254,6 +254,43 @@ class Features(Session):
             response = self.client.call("textDocument/rename", {**self.at(marked), "newName": name})
             self.assertEqual(response["error"]["code"], -32803, name)
 
+    def test_rename_refuses_a_name_that_the_declaration_cannot_have(self):
+        for marked, name in (("let re|ct", "fmt"), ("let Si|ze", "fmt"), ("let Si|ze", "len"), ("let Si|ze", "Option"),
+                             ("shapes.Sca|le", "_scale"), ("{ Wi|dth", "_width"), ("rect.Ar|ea", "_area"),
+                             ("{ Wi|dth", "SizeOf"), ("shapes.Re|ct", "box")):
+            response = self.client.call("textDocument/rename", {**self.at(marked), "newName": name})
+            self.assertEqual(response["error"]["code"], -32803, name)
+        self.rename("fn Squ|are", "__square")
+
+    def test_rename_keeps_a_local_and_a_bare_field_apart(self):
+        self.edit("fn main", "type Box struct { Side: int }\nimpl Box {\n fn Twice() int {\n let two := 2\n"
+                  " return two * Side\n }\n}\nfn main")
+        for marked, name in ("let t|wo", "Side"), ("{ Si|de", "two"):
+            response = self.client.call("textDocument/rename", {**self.at(marked), "newName": name})
+            self.assertEqual(response["error"]["code"], -32803, name)
+
+    def complete_statement(self, marked):
+        self.texts["main.sec"] = MAIN
+        self.edit("return Measure(ref", marked.replace("|", "") + "\n    return Measure(ref")
+        return self.complete(marked)
+
+    def test_completion_below_a_comment_that_ends_in_a_full_stop(self):
+        self.assertIn("rect", self.complete_statement("// Sum it.\n    rec|"))
+
+    def test_completion_in_the_holes_of_a_string_but_not_in_its_text(self):
+        self.assertIn("rect", self.complete_statement('let text := $"a {re|} b"'))
+        self.assertIn("Width", self.complete_statement('let text := $"a {rect.|} b"'))
+        self.assertEqual(self.complete_statement('let text := $"{rect.Tag} re| b"'), [])
+
+    def test_completion_of_the_fields_that_a_literal_lacks(self):
+        self.assertEqual(self.complete_statement("let other := shapes.Rect { W| }"), ["Tag", "Width"])
+        self.assertEqual(self.complete_statement("let other := shapes.Rect { Tag: 1, | }"), ["Width"])
+        self.assertIn("Size", self.complete_statement("let other := shapes.Rect { Width: shapes.Scale(1, S|) }"))
+
+    def test_completion_of_an_unfinished_pattern(self):
+        found = self.complete_statement("match shapes.Color.Red {\n        shapes.Color.|\n    }")
+        self.assertEqual(found[:2], ["Red", "Green"])
+
     def test_completion_works_in_a_file_that_does_not_parse(self):
         self.edit("    return Measure(ref rect)\n}\n", "    if rect.\n")
         members = self.complete("if rect.|")

@@ -6,13 +6,17 @@
 
 #include <utf8proc.h>
 
-static void require_upper_case(Db *db, Symbol name, Site site, const char *what) {
+bool name_suits_type(Db *db, Symbol name) {
     const char *letters = db_spelling(db, name);
     letters += strspn(letters, "_");
     utf8proc_int32_t first = 0;
     utf8proc_iterate((const utf8proc_uint8_t *)letters, -1, &first);
     utf8proc_category_t category = utf8proc_category(first);
-    if (category == UTF8PROC_CATEGORY_LU || category == UTF8PROC_CATEGORY_LT) return;
+    return category == UTF8PROC_CATEGORY_LU || category == UTF8PROC_CATEGORY_LT;
+}
+
+static void require_upper_case(Db *db, Symbol name, Site site, const char *what) {
+    if (name_suits_type(db, name)) return;
     report(db, DIAG_TYPE_NAME_CASE, site, "the name of %s must start with an upper-case letter", what);
     report_label(db, "`%s` does not", db_spelling(db, name));
 }

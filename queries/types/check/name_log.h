@@ -15,7 +15,7 @@ typedef enum {
     // Not a name, but what stands before the dot of the MEMBER `node`. Such a module's id is in `type`.
     MENTION_VALUE_SUBJECT,
     MENTION_TYPE_SUBJECT,
-    MENTION_MODULE_SUBJECT,
+    MENTION_MODULE_SUBJECT, // and for a LITERAL `node`, MENTION_TYPE_SUBJECT gives the type whose fields it names
 } MentionKind;
 
 enum {

@@ -81,6 +81,8 @@ static int find_variant(Checker *checker, const Node *path, TypeId type) {
     Db *db = checker->db;
     TypeKind kind = type_kind(db, type);
     const Node *name = last_name(path);
+    if (path->kind == NODE_MEMBER && (kind == TYPE_UNION || kind == TYPE_ENUM))
+        name_log_target(checker, path, MENTION_TYPE_SUBJECT, (Site){0}, type);
     if (kind == TYPE_ERROR || name->kind != NODE_NAME) return -1;
     if (kind != TYPE_UNION && kind != TYPE_ENUM) {
         check_error(checker, path, DIAG_INVALID_PATTERN, "`%s` has no variants to match", show(checker, type));
@@ -90,7 +92,6 @@ static int find_variant(Checker *checker, const Node *path, TypeId type) {
     const Shape *shape = shape_of(db, type);
     int variant = shape_find(shape, name->text);
     name_log_part(checker, name, type, (size_t)variant);
-    if (path->kind == NODE_MEMBER) name_log_target(checker, path, MENTION_TYPE_SUBJECT, (Site){0}, type);
     if (variant >= 0) return variant;
     Nearest nearest = {.wanted = db_text(db, name->text)};
     FOR_EACH (part, shape->parts) nearest_offer(&nearest, db_text(db, part->name));

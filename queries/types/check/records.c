@@ -97,6 +97,7 @@ Draft *check_record(Checker *checker, const Node *node, TypeId type) {
     RecordLiteral literal = {.checker = checker, .node = node, .type = type, .shape = shape_of(db, type)};
     literal.written = (const Node **)arena_alloc(db_scratch(db), literal.shape->parts.count * sizeof(const Node *));
     int *fields = ARENA_NEW(db_scratch(db), int, node_count(node));
+    name_log_target(checker, node, MENTION_TYPE_SUBJECT, (Site){0}, type);
     const Node *last_spread = NULL;
     bool is_complete = true;
     FOR_CHILDREN (entry, node, 1) {
