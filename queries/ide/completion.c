@@ -300,11 +300,23 @@ static bool is_in_word(char byte) {
     return isalnum((unsigned char)byte) || byte == '_' || byte & 0x80;
 }
 
+// A comment or raw string that began on an earlier line. Most items open none, and are not read again.
+static bool is_in_open_comment(const Inquiry *inquiry, uint32_t offset) {
+    const FileItem *item = locate_item_at(inquiry, offset);
+    uint32_t from = item ? item->header.spans[item->header.tree.count - 1].start : 0;
+    Text head = {inquiry->source.bytes + from, offset - from};
+    if (!memmem(head.bytes, head.size, "/*", 2) && !memchr(head.bytes, '`', head.size)) return false;
+    ErrorLog log = {.interner = &inquiry->db->interner, .arena = inquiry->arena};
+    LexedFile lexed = lex_file(&log, text_copy(inquiry->arena, head));
+    return lexed.tokens.items[lexed.tokens.count - TOKEN_LOOKAHEAD].flags & TOKEN_IS_FLAWED;
+}
+
 void answer_completion(Inquiry *inquiry) {
     uint32_t offset = inquiry->question->offset;
     uint32_t start = offset;
     while (start > inquiry->syntax->line_starts.items[0] && is_in_word(inquiry->source.bytes[start - 1])) start--;
     ANSWER(inquiry, places, place_in_file(inquiry->db, inquiry->file, start, offset));
+    if (is_in_open_comment(inquiry, offset)) return;
     uint32_t quote = 0;
     if (!is_in_comment_or_text(inquiry, offset, &quote)) {
         if (start == offset || !isdigit((unsigned char)inquiry->source.bytes[start])) completion_offer(inquiry, start);

@@ -23,6 +23,11 @@ static bool can_be_renamed(Inquiry *inquiry, const Mention *mention, Site site) 
     bool is_keyword = kind == ITEM_GETTER || kind == ITEM_SETTER || kind == ITEM_INIT || kind == ITEM_FREE;
     if (mention->kind == MENTION_ITEM && (is_keyword || kind == ITEM_TEST || kind == ITEM_UNIT_KEY))
         return refuse(inquiry, "this name is part of the language");
+    const Item *item = item_of(db, mention->target.item);
+    bool is_function = mention->kind == MENTION_ITEM && kind == ITEM_FUNCTION && !item->parent.hash;
+    if (is_function && symbol_is(item->name, "main") &&
+        SAME(module_of_item(db, mention->target.item), module_entry(db)))
+        return refuse(inquiry, "the program starts at `main`");
     ItemArray family = {0};
     PUSH(db, &family, mention->target.item);
     if (mention->kind == MENTION_ITEM) family = navigation_family(inquiry, mention->target.item);

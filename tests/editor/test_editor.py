@@ -257,7 +257,7 @@ class Features(Session):
     def test_rename_refuses_a_name_that_the_declaration_cannot_have(self):
         for marked, name in (("let re|ct", "fmt"), ("let Si|ze", "fmt"), ("let Si|ze", "len"), ("let Si|ze", "Option"),
                              ("shapes.Sca|le", "_scale"), ("{ Wi|dth", "_width"), ("rect.Ar|ea", "_area"),
-                             ("{ Wi|dth", "SizeOf"), ("shapes.Re|ct", "box")):
+                             ("{ Wi|dth", "SizeOf"), ("shapes.Re|ct", "box"), ("fn ma|in", "Start")):
             response = self.client.call("textDocument/rename", {**self.at(marked), "newName": name})
             self.assertEqual(response["error"]["code"], -32803, name)
         self.rename("fn Squ|are", "__square")
@@ -276,6 +276,11 @@ class Features(Session):
 
     def test_completion_below_a_comment_that_ends_in_a_full_stop(self):
         self.assertIn("rect", self.complete_statement("// Sum it.\n    rec|"))
+
+    def test_no_completion_in_a_comment_or_raw_string_of_several_lines(self):
+        self.assertEqual(self.complete_statement("/* the\n    rec|\n    */"), [])
+        self.assertEqual(self.complete_statement("let text := `the\n    rec|\n    `"), [])
+        self.assertIn("rect", self.complete_statement("/* the\n    */\n    rec|"))
 
     def test_completion_in_the_holes_of_a_string_but_not_in_its_text(self):
         self.assertIn("rect", self.complete_statement('let text := $"a {re|} b"'))
