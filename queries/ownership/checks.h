@@ -4,6 +4,7 @@
 #include "queries/ownership/borrows/promises.h"
 #include "queries/ownership/ownership.h"
 #include "queries/ownership/places/holding.h"
+#include "queries/ownership/summaries/indirect.h"
 #include "queries/ownership/summaries/links.h"
 #include "queries/ownership/summaries/summary.h"
 #include "queries/ownership/summaries/vacancies.h"

@@ -15,6 +15,7 @@ typedef enum {
     HELD_CONTENT, // whatever the caller's `place` held on entry
     HELD_SEAL,    // a move-only closure
     HELD_SPENT,   // what is left when a pattern or a `return` has taken one
+    HELD_OWNER,   // a value whose end runs a `free`; only if the checker `follows_owners`
 } HeldKind;
 
 typedef enum {
@@ -33,6 +34,7 @@ typedef struct {
     Liveness *liveness;
     const OpenGroup *group;
     bool is_summarizing;
+    bool follows_owners;
     Effects effects;
     Map reported;     // nodes
     uint32_t *stamps; // for each variable, the last pruning that kept it
@@ -79,6 +81,7 @@ bool is_pinned(const Checker *self, PlaceId place);
 // Checks the copy of what is in `held`.
 void seals_check(Checker *self);
 void statics_check_call(Checker *self);
+void statics_check_destruction(Checker *self, TypeId type);
 
 // effects.c
 void effects_apply_call(Checker *self);

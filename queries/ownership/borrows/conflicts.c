@@ -119,31 +119,63 @@ void conflicts_check(Checker *self, PlaceId place, Access access) {
     }
 }
 
-static bool touches(Checker *self, const Fact *loan, InstanceId callee) {
-    InstanceId borrowed = graph_variable(self->graph, loan->place)->instance;
-    if (!static_is_mutable(self->db, borrowed)) return false;
-    FOR_EACH (use, *touched_statics(self->db, callee)) {
-        bool is_template = instance_is_generic(self->db, use->instance);
-        InstanceId used = is_template ? instance_definition(self->db, use->instance) : use->instance;
-        if (!SAME(used, is_template ? instance_definition(self->db, borrowed) : borrowed)) continue;
-        if (use->is_changed || loan->mode == LOAN_EXCLUSIVE) return true;
+static bool disturbs(Db *db, const Touches *touches, InstanceId borrowed, LoanKind loan) {
+    FOR_EACH (use, touches->statics) {
+        bool is_template = instance_is_generic(db, use->instance);
+        InstanceId used = is_template ? instance_definition(db, use->instance) : use->instance;
+        if (!SAME(used, is_template ? instance_definition(db, borrowed) : borrowed)) continue;
+        if (use->is_changed || loan == LOAN_EXCLUSIVE) return true;
     }
     return false;
 }
 
-void statics_check_call(Checker *self) {
+static bool is_static_loan(const Checker *self, const Fact *loan) {
+    if (loan->kind != HELD_LOAN || place_at(self->places, loan->place)->allocations) return false;
+    const Variable *root = graph_variable(self->graph, loan->place);
+    return root->kind == VARIABLE_STATIC && static_is_mutable(self->db, root->instance);
+}
+
+static bool disturbs_indirectly(const Checker *self, ItemId inside, InstanceId borrowed, LoanKind loan) {
+    Db *db = self->db;
+    return !item_in_library(db, inside) &&
+           disturbs(db, module_indirect_touches(db, module_of_item(db, inside)), borrowed, loan);
+}
+
+static const char *describe_runner(const Checker *self, TypeId destroyed) {
+    Db *db = self->db;
+    const Expr *call = self->event->expr;
+    if (destroyed.hash) return db_format(db, "destroying a `%s`", type_show(db, destroyed));
+    return call->kind == EXPR_CALL ? db_format(db, "`%s`", instance_show_briefly(db, call->instance)) : "this call";
+}
+
+// The event destroys a value of this type or, if there is none, is a call.
+static void check_static_loans(Checker *self, TypeId destroyed) {
     if (!is_reporting(self)) return;
-    const Event *call = self->event;
+    Db *db = self->db;
+    const Event *event = self->event;
     FOR_EACH (loan, *self->state) {
-        if (loan->kind != HELD_LOAN || graph_variable(self->graph, loan->place)->kind != VARIABLE_STATIC) continue;
-        if (place_at(self->places, loan->place)->allocations) continue;
-        InstanceId callee = call_summarized_callee(self->db, call->expr);
-        if (!callee.hash || !touches(self, loan, callee) || !may_report(self, call)) continue;
-        report(self->db, DIAG_BORROW_CONFLICT, site_of(self, call), "`%s` may use %s while %s",
-               instance_show_briefly(self->db, call->expr->instance), graph_show_variable(self->graph, loan->place),
+        if (!is_static_loan(self, loan)) continue;
+        InstanceId borrowed = graph_variable(self->graph, loan->place)->instance;
+        Touches touches = destroyed.hash ? destruction_touches(db, destroyed) : call_touches(db, event->expr);
+        bool is_direct = disturbs(db, &touches, borrowed, loan->mode);
+        bool is_indirect = !is_direct && touches.is_indirect &&
+                           (disturbs_indirectly(self, self->graph->view->body->item, borrowed, loan->mode) ||
+                            disturbs_indirectly(self, instance_of(db, borrowed)->item, borrowed, loan->mode));
+        if (!(is_direct || is_indirect) || !may_report(self, event)) continue;
+        report(db, DIAG_BORROW_CONFLICT, site_of(self, event), "%s may use %s while %s",
+               describe_runner(self, destroyed), graph_show_variable(self->graph, loan->place),
                describe_loan(self, loan));
         explain_loan(self, loan);
+        if (is_indirect) report_note(db, "a function value or a method of a view uses it, and may be the one called");
     }
+}
+
+void statics_check_call(Checker *self) {
+    check_static_loans(self, (TypeId){0});
+}
+
+void statics_check_destruction(Checker *self, TypeId type) {
+    if (type.hash >= INTERN_RESERVED_IDS) check_static_loans(self, type);
 }
 
 bool variable_ends(const Checker *self, PlaceId place) {

@@ -26,7 +26,7 @@ void origins_read(Checker *self, PlaceId cell, PlaceId into, Facts *out) {
     FOR_EACH (fact, *self->state) {
         const PlaceNode *holder = place_at(places, fact->cell);
         if (holder->variable != source.variable || holder->referents != source.referents) continue;
-        if (fact->kind == HELD_SPENT) continue;
+        if (fact->kind == HELD_SPENT || fact->kind == HELD_OWNER) continue;
         Fact held = *fact;
         PlaceId to = 0;
         if (place_contains(places, bound, fact->cell)) {

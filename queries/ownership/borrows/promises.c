@@ -2,6 +2,7 @@
 
 #include "queries/ownership/flow/graph.h"
 #include "queries/ownership/places/holding.h"
+#include "queries/ownership/summaries/indirect.h"
 #include "queries/ownership/summaries/summary.h"
 #include "queries/ownership/summaries/vacancies.h"
 #include "queries/plan/plan.h"
@@ -40,19 +41,8 @@ static void check_indirect_use(const BodyView *view, const Expr *use, InstanceId
 }
 
 static void check_view(const BodyView *view, const Expr *expr) {
-    Db *db = view->db;
-    TypeId concrete = type_referent(db, expr_child(expr, 0)->type);
-    if (type_kind(db, concrete) == TYPE_INTERFACE || type_kind(db, concrete) == TYPE_PARAMETER) return;
-    FOR_EACH (interface, *type_interfaces(db, type_referent(db, expr->type))) {
-        TypeArray arguments = {0};
-        FOR_EACH (argument, type_arguments(db, *interface)) PUSH(db, &arguments, *argument);
-        PUSH(db, &arguments, concrete);
-        FOR_EACH (member, *item_children(db, type_of(db, *interface)->item)) {
-            if (item_of(db, *member)->kind != ITEM_FUNCTION) continue;
-            InstanceId requirement = instance_of_item(db, *member, (TypeList){arguments.items, arguments.count});
-            if (requirement.hash) check_indirect_use(view, expr, requirement_implementation(db, requirement), "a view");
-        }
-    }
+    InstanceList methods = view_methods(view->db, expr);
+    FOR_EACH (method, methods) check_indirect_use(view, expr, *method, "a view");
 }
 
 void promises_check(const BodyView *view, const Expr *expr) {

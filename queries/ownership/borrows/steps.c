@@ -1,6 +1,7 @@
 // What each event does to the borrows that are held.
 #include "queries/ownership/borrows/checker.h"
 #include "queries/ownership/places/holding.h"
+#include "queries/ownership/summaries/indirect.h"
 #include "queries/types/declared.h"
 
 static bool is_inside(const Checker *self, PlaceId outer, PlaceId inner) {
@@ -127,6 +128,30 @@ static bool is_rooted_at(const Checker *self, PlaceId place, PlaceId root) {
     return place && place_at(self->places, place)->variable == place_at(self->places, root)->variable;
 }
 
+static TypeId owned_type(const Checker *self, const Event *filling) {
+    uint32_t local = graph_variable(self->graph, filling->place)->local;
+    return local ? self->graph->view->body->locals.items[local].type : filling->expr->type;
+}
+
+static void note_owner(Checker *self, const Event *filling) {
+    const Variable *variable = graph_variable(self->graph, filling->place);
+    if (!self->follows_owners || variable->kind != VARIABLE_STORAGE || variable->place != filling->place) return;
+    TypeId type = owned_type(self, filling);
+    if (type.hash < INTERN_RESERVED_IDS || !type_destructors(self->db, type)->count) return;
+    facts_add(db_scratch(self->db), self->state, (Fact){filling->place, .kind = HELD_OWNER, .cause = filling});
+}
+
+static void step_end(Checker *self, const Event *event) {
+    conflicts_check_end(self);
+    if (event->subject) statics_check_destruction(self, event->subject->type);
+    FOR_EACH (fact, *self->state) {
+        if (fact->kind == HELD_OWNER && variable_ends(self, fact->cell))
+            statics_check_destruction(self, owned_type(self, fact->cause));
+    }
+    FACTS_REMOVE(fact, self->state,
+                 variable_ends(self, fact->cell) || (fact->place && variable_ends(self, fact->place)));
+}
+
 static bool step(void *context, Facts *state, const Event *event, bool is_settled) {
     Checker *self = context;
     self->state = state;
@@ -137,6 +162,7 @@ static bool step(void *context, Facts *state, const Event *event, bool is_settle
     case EVENT_DECLARE:
         FACTS_REMOVE(fact, state,
                      is_rooted_at(self, fact->cell, event->place) || is_rooted_at(self, fact->place, event->place));
+        note_owner(self, event);
         break;
     case EVENT_ENTER: facts_add(arena, state, (Fact){event->place, event->other, HELD_CONTENT, .cause = event}); break;
     case EVENT_SEAL:
@@ -150,21 +176,24 @@ static bool step(void *context, Facts *state, const Event *event, bool is_settle
     case EVENT_PASS: step_move(self, event); break;
     case EVENT_DISCARD:
         conflicts_check(self, event->place, ACCESS_REPLACE);
+        statics_check_destruction(self, event->subject->type);
         note_replacement(self, event);
         clear(self, event->place);
         FACTS_REMOVE(fact, state, fact->kind == HELD_LOAN && place_contains(self->places, event->place, fact->place));
         break;
     case EVENT_BORROW: step_borrow(self, event); break;
-    case EVENT_WRITE: step_write(self, event); break;
+    case EVENT_WRITE:
+        if (event->expr->kind == EXPR_ASSIGN || event->expr->kind == EXPR_INSERT)
+            statics_check_destruction(self, expr_child(event->expr, event->expr->count - 1)->type);
+        step_write(self, event);
+        note_owner(self, event);
+        break;
     case EVENT_CALL: effects_apply_call(self); break;
     case EVENT_RETURN:
         origins_copy(self, event->place, event->other);
         origins_commit(self);
         break;
-    case EVENT_END:
-        conflicts_check_end(self);
-        FACTS_REMOVE(fact, state, variable_ends(self, fact->cell) || (fact->place && variable_ends(self, fact->place)));
-        break;
+    case EVENT_END: step_end(self, event); break;
     case EVENT_EXIT: effects_note_exit(self); break;
     case EVENT_VACATE:
     case EVENT_KEEP:
@@ -188,7 +217,7 @@ static void prune(void *context, Facts *state, Point point) {
     bool drops = false;
     FOR_EACH (fact, *state) {
         uint32_t variable = place_at(self->places, fact->cell)->variable;
-        if (is_kept(self, fact->cell)) continue;
+        if (fact->kind == HELD_OWNER || is_kept(self, fact->cell)) continue;
         if (graph_variable(self->graph, fact->cell)->is_read_at_end || liveness_holds(self->liveness, variable, point))
             self->stamps[variable] = self->stamp;
         else
@@ -202,7 +231,7 @@ static void prune(void *context, Facts *state, Point point) {
             grew = true;
         }
     }
-    if (drops) FACTS_REMOVE(fact, state, !is_kept(self, fact->cell));
+    if (drops) FACTS_REMOVE(fact, state, fact->kind != HELD_OWNER && !is_kept(self, fact->cell));
 }
 
 static Effects run(Checker self) {
@@ -213,8 +242,22 @@ static Effects run(Checker self) {
     return self.effects;
 }
 
+// A call can give a borrow of a static that the body does not name.
+static bool may_borrow_static(const Graph *graph) {
+    Db *db = graph->view->db;
+    FOR_EACH (event, graph->events) {
+        if (event->kind == EVENT_BORROW && graph_variable(graph, event->place)->kind == VARIABLE_STATIC) return true;
+        if (event->kind != EVENT_CALL || !call_has_effects(db, event->expr)) continue;
+        Summary summary = call_summary(db, event->expr, NULL);
+        FOR_EACH (effect, summary) {
+            if (effect->from.in_static.hash) return true;
+        }
+    }
+    return false;
+}
+
 void borrows_check(Graph *graph, Liveness *liveness) {
-    run((Checker){.graph = graph, .liveness = liveness});
+    run((Checker){.graph = graph, .liveness = liveness, .follows_owners = may_borrow_static(graph)});
 }
 
 Effects borrows_summarize(Graph *graph, const OpenGroup *group) {

@@ -38,7 +38,7 @@ typedef enum {
     EVENT_KEEP,     // a value is needed until here
     EVENT_SEAL,     // the closure `other` is move-only
     EVENT_CALL,     // with `count` arguments from `first` on; it has no place
-    EVENT_END,      // of the storage from variable `first` on; it has no place
+    EVENT_END,      // of the storage from variable `first` on, and of a discarded value `subject`; it has no place
     EVENT_RETURN,   // a value becomes the result `other`
     EVENT_EXIT,     // after the last `defer`; its place is the result
     EVENT_PIN,      // a registered `defer` needs it

@@ -358,6 +358,8 @@ static void build_discard(Builder *builder, const Expr *expr) {
         emit_use(builder, EVENT_DISCARD, expr, operand, flow_place(builder, operand), 0);
     else
         build_operand(builder, operand);
+    if (!expr_kind_is_place(operand->kind) && operand->type.hash >= INTERN_RESERVED_IDS)
+        flow_emit(builder, (Event){.kind = EVENT_END, .first = flow_mark(builder), .expr = expr, .subject = operand});
 }
 
 static void build_unwrap(Builder *builder, const Expr *expr, PlaceId into) {

@@ -62,6 +62,11 @@ static Search search_all(Db *db, TypeId type) {
     return search;
 }
 
+TypeList type_owned_declarations(Db *db, TypeId type) {
+    Search search = search_all(db, type);
+    return (TypeList){search.declarations.items, search.declarations.count};
+}
+
 Holding compute_declared_holding(Db *db, TypeId type) {
     Search search = search_all(db, type);
     if (!search.found) return 0;

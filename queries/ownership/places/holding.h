@@ -18,5 +18,7 @@ typedef uint64_t Holding;
 DECLARE_QUERY(declared_holding, TypeId, Holding);
 // Zero for a type whose values can carry no borrow.
 Holding type_holding(Db *db, TypeId type);
+// One type for each declaration of which a value of this type can own a value; in scratch memory.
+TypeList type_owned_declarations(Db *db, TypeId type);
 // What a reference or a slice points at; none for any other type.
 TypeId type_referent(Db *db, TypeId type);
