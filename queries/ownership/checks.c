@@ -1,6 +1,7 @@
 #include "queries/ownership/checks.h"
 
 #include "queries/ownership/borrows/borrows.h"
+#include "queries/ownership/borrows/lent.h"
 #include "queries/ownership/flow/availability.h"
 #include "queries/ownership/flow/screen.h"
 #include "queries/ownership/ownership.h"
@@ -33,6 +34,7 @@ static void check_flow(const BodyView *view, const Expr *lambda) {
         availability_check(graph, liveness);
     }
     if (graph->has_holders) borrows_check(graph, liveness);
+    lent_check(graph);
 }
 
 static void check_formatted(const BodyView *view, const Expr *call, TypeId type) {

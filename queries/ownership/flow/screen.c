@@ -55,6 +55,7 @@ static bool needs_flow(const BodyView *view, const Expr *expr) {
     case EXPR_FOR_EACH: return true;
     case EXPR_TAKE:
     case EXPR_DISCARD: return expr_transfer(view, expr) == TRANSFER_MOVE;
+    case EXPR_STATIC: return type_holding(view->db, expr->type) & HOLDS_EXCLUSIVE;
     case EXPR_LET: return expr->count == 0 || !expr_present(expr_child(expr, 0));
     case EXPR_CALL:
     case EXPR_CALL_VALUE: return !is_quiet_call(view, expr);
