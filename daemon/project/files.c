@@ -27,7 +27,9 @@ bool files_make_directory(Job *job, const char *path) {
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) return true;
     if (!files_make_directory(job, path_parent(&job->arena, path))) return false;
-    return (mkdir(path, S_IRWXU) == 0 && chmod(path, ACCESSPERMS & ~job->request.umask) == 0) || files_fail(job, path);
+    if (mkdir(path, S_IRWXU) == 0) return chmod(path, ACCESSPERMS & ~job->request.umask) == 0 || files_fail(job, path);
+    // Another build may have made it meanwhile.
+    return (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) || files_fail(job, path);
 }
 
 static bool write_all(int file, Text text) {

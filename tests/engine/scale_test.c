@@ -4,7 +4,9 @@
 #include <criterion/criterion.h>
 #include <pthread.h>
 
-enum { COUNT = 100000, STACK_SIZE = 1 << 30, BYTES_PER_QUERY = 400 };
+// AddressSanitizer cannot follow an unwinding of more than 64 MiB of stack.
+enum { COUNT = __has_feature(address_sanitizer) ? 30000 : 100000 };
+enum { STACK_SIZE = 1 << 30, BYTES_PER_QUERY = 400 };
 enum { SETTING, LINK, LEAF, TOTAL, QUERY_COUNT };
 
 typedef struct {
