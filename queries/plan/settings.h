@@ -18,8 +18,12 @@ typedef struct {
     FACT(ProjectName)                                                                                                  \
     FACT(TargetName)                                                                                                   \
     FACT(VariantName)                                                                                                  \
-    FACT(VersionMajor) FACT(VersionMinor) FACT(VersionRevision) FACT(VersionBuild) FACT(VersionUserDefined)            \
-        FACT(VersionRendered) FACT(OperatingSystem) FACT(Architecture) FACT(BuildProfile) FACT(TargetProfile)
+    FACT(VersionMajor)                                                                                                 \
+    FACT(VersionMinor)                                                                                                 \
+    FACT(VersionRevision)                                                                                              \
+    FACT(VersionBuild)                                                                                                 \
+    FACT(VersionUserDefined)                                                                                           \
+    FACT(VersionRendered) FACT(OperatingSystem) FACT(Architecture) FACT(BuildProfile) FACT(TargetProfile)
 
 typedef enum {
 #define FACT(name) BUILD_##name,
