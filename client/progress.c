@@ -1,5 +1,7 @@
 #include "client/progress.h"
 
+#include "core/base/text.h"
+
 #include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -32,7 +34,7 @@ static void draw(Progress *progress, double seconds) {
     snprintf(line, sizeof line, "%s: %.1f s, %s", progress->command, seconds,
              progress->activity[0] ? progress->activity : "working");
     size_t size = strnlen(line, width);
-    while (size && (line[size] & 0xC0) == 0x80) size--;
+    while (size && text_is_continuation(line[size])) size--;
     fprintf(stderr, "\r%.*s\033[K", (int)size, line);
     progress->is_shown = true;
 }

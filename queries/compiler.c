@@ -373,7 +373,7 @@ static void locate(void *argument) {
     size_t start = line.start;
     for (SourcePosition found = {0}; start < line.end; start++) {
         found = place_position(&place, start, found);
-        if (found.column == locating->position.column && (place.source.bytes[start] & 0xC0) != 0x80) break;
+        if (found.column == locating->position.column && !text_is_continuation(place.source.bytes[start])) break;
     }
     locating->place = place_in_file(locating->db, locating->file, (uint32_t)start, (uint32_t)line.end);
 }

@@ -33,6 +33,15 @@ static inline bool text_ends_with(Text text, Text suffix) {
     return text.size >= suffix.size && text_equal((Text){text.bytes + text.size - suffix.size, suffix.size}, suffix);
 }
 
+// Whether a byte of UTF-8 is other than the first of its character.
+static inline bool text_is_continuation(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+static inline bool text_is_break(char byte) {
+    return byte == '\n' || byte == '\r';
+}
+
 // Orders by bytes; a prefix comes first.
 int text_compare(Text left, Text right);
 Text text_copy(Arena *arena, Text text);

@@ -45,7 +45,7 @@ static LineBounds choose_window(Text source, LineBounds line, size_t focus) {
     LineBounds window = {line.start, advance_by(source, line.start, line.end, WIDEST_LINE)};
     if (window.end == line.end || focus <= advance_by(source, line.start, line.end, WIDEST_LINE / 2)) return window;
     if (focus - line.start > 4 * (size_t)LEADING_CONTEXT) window.start = focus - 4 * (size_t)LEADING_CONTEXT;
-    while (window.start < focus && (source.bytes[window.start] & 0xC0) == 0x80) window.start++;
+    while (window.start < focus && text_is_continuation(source.bytes[window.start])) window.start++;
     size_t lead = width_between(source, window.start, focus);
     if (lead > LEADING_CONTEXT) window.start = advance_by(source, window.start, focus, lead - LEADING_CONTEXT);
     window.end = advance_by(source, window.start, line.end, WIDEST_LINE);

@@ -17,8 +17,7 @@ void markdown_code(TextBuffer *out, Text code) {
     append_fence(out, code, 1);
     text_append(out, padding);
     for (size_t index = 0; index < code.size; index++) {
-        bool is_break = code.bytes[index] == '\n' || code.bytes[index] == '\r';
-        text_append(out, is_break ? TEXT(" ") : (Text){code.bytes + index, 1});
+        text_append(out, text_is_break(code.bytes[index]) ? TEXT(" ") : (Text){code.bytes + index, 1});
     }
     text_append(out, padding);
     append_fence(out, code, 1);

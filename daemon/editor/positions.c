@@ -2,19 +2,11 @@
 
 #include "core/diagnostics/place.h"
 
-static bool continues_character(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
 // How many units a byte adds. The first byte of a character stands for all of it, except in UTF-8.
 static uint32_t units_of(char byte, Encoding encoding) {
     if (encoding == ENCODING_UTF8) return 1;
-    if (continues_character(byte)) return 0;
+    if (text_is_continuation(byte)) return 0;
     return encoding == ENCODING_UTF16 && (unsigned char)byte >= 0xF0 ? 2 : 1;
-}
-
-static bool is_break(char byte) {
-    return byte == '\n' || byte == '\r';
 }
 
 uint32_t position_offset(Text text, const json_t *position, Encoding encoding) {
@@ -24,13 +16,13 @@ uint32_t position_offset(Text text, const json_t *position, Encoding encoding) {
     size_t offset = text_starts_with(text, TEXT("\xEF\xBB\xBF")) ? 3 : 0;
     for (; line > 0 && offset < text.size; offset++) {
         bool is_half = text.bytes[offset] == '\r' && offset + 1 < text.size && text.bytes[offset + 1] == '\n';
-        line -= is_break(text.bytes[offset]) && !is_half;
+        line -= text_is_break(text.bytes[offset]) && !is_half;
     }
-    for (; units >= 0 && offset < text.size && !is_break(text.bytes[offset]); offset++) {
+    for (; units >= 0 && offset < text.size && !text_is_break(text.bytes[offset]); offset++) {
         units -= units_of(text.bytes[offset], encoding);
         if (units < 0) break;
     }
-    while (offset && offset < text.size && continues_character(text.bytes[offset])) offset--;
+    while (offset && offset < text.size && text_is_continuation(text.bytes[offset])) offset--;
     return (uint32_t)offset;
 }
 

@@ -17,7 +17,7 @@ static bool format_text(Job *job, Text path, Text source, FormatStyle style, Tex
     while (place.start < source.size && place.start < text->size &&
            source.bytes[place.start] == text->bytes[place.start])
         place.start++;
-    while (place.start && place.start < source.size && (source.bytes[place.start] & 0xC0) == 0x80) place.start--;
+    while (place.start && place.start < source.size && text_is_continuation(source.bytes[place.start])) place.start--;
     place.end = place.start;
     bool lacks_break = place.start == source.size;
     Diagnostic difference = {DIAG_NOT_FORMATTED,

@@ -58,7 +58,7 @@ static Text on_one_line(Arena *arena, Text text) {
     TextBuffer line = {.arena = arena};
     bool has_gap = false;
     size_t index = 0;
-    for (; index < text.size && (line.size < LONGEST_DECLARATION || (text.bytes[index] & 0xC0) == 0x80); index++) {
+    for (; index < text.size && (line.size < LONGEST_DECLARATION || text_is_continuation(text.bytes[index])); index++) {
         if (isspace((unsigned char)text.bytes[index])) {
             has_gap = line.size > 0;
             continue;

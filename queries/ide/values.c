@@ -156,7 +156,7 @@ static bool is_in_range(const Inquiry *inquiry, Place place) {
 
 static void add_hint(Inquiry *inquiry, Place after, const char *separator, Text text) {
     size_t size = text.size > LONGEST_HINT ? LONGEST_HINT : text.size;
-    while (size < text.size && (text.bytes[size] & 0xC0) == 0x80) size++;
+    while (size < text.size && text_is_continuation(text.bytes[size])) size++;
     after.start = after.end;
     Text hint =
         text_format(inquiry->arena, "%s%.*s%s", separator, (int)size, text.bytes, size < text.size ? "..." : "");

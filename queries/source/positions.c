@@ -62,7 +62,7 @@ static PositionTable tabulate(Db *db, Text text, const FileSyntax *syntax, const
             position = (CodePosition){position.line + 1, 1};
         }
         table.at[offset - table.start] = position;
-        position.column += offset < text.size && (text.bytes[offset] & 0xC0) != 0x80;
+        position.column += offset < text.size && !text_is_continuation(text.bytes[offset]);
     }
     return table;
 }

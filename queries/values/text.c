@@ -309,7 +309,7 @@ static Symbol spell_value(Db *db, InstanceId instance, size_t limit) {
     }
     TextBuffer *out = &speller.out;
     if (out->size > limit) {
-        for (out->size = limit; (out->bytes[out->size] & 0xC0) == 0x80;) out->size--;
+        for (out->size = limit; text_is_continuation(out->bytes[out->size]);) out->size--;
         append(&speller, "...");
     }
     return db_symbol(db, text_finish(out));

@@ -68,7 +68,7 @@ static bool sweep_text(Sweep *sweep, const char *uri, Text text, bool is_cut) {
     Position at = {0};
     show(&sweep->editor, uri, text);
     for (size_t offset = 0; offset <= text.size; offset++) {
-        if ((text.bytes[offset] & 0xC0) != 0x80 && !sweep->next--) {
+        if (!text_is_continuation(text.bytes[offset]) && !sweep->next--) {
             sweep->next = stride - 1;
             if (is_cut) show(&sweep->editor, uri, (Text){text.bytes, offset});
             if (!ask_all(sweep, uri, at) || (is_cut && !diagnoses(&sweep->editor, uri, at))) return false;

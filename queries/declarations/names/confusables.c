@@ -49,7 +49,7 @@ uint64_t name_skeleton(Db *db, Symbol name) {
     TextBuffer mapped = {.arena = db_scratch(db)};
     size_t copied = 0; // most names map to themselves, and are never copied
     for (size_t start = 0, end = 0; start < text.size; start = end) {
-        for (end = start + 1; end < text.size && (text.bytes[end] & 0xC0) == 0x80;) end++;
+        for (end = start + 1; end < text.size && text_is_continuation(text.bytes[end]);) end++;
         Text prototype = prototype_of((Text){text.bytes + start, end - start});
         if (prototype.bytes == text.bytes + start) continue;
         text_append(&mapped, (Text){text.bytes + copied, start - copied});

@@ -17,7 +17,7 @@ class Converter {
     Converter(Arena *arena, std::string_view source) : arena(arena), source(source) {
         const std::string_view bom = "\xEF\xBB\xBF";
         for (size_t at = source.substr(0, bom.size()) == bom ? bom.size() : 0; at < source.size(); at++) {
-            if ((source[at] & 0xC0) != 0x80) offsets.push_back(at);
+            if (!text_is_continuation(source[at])) offsets.push_back(at);
             if (source[at] == '\n') first_characters.push_back(offsets.size());
         }
         offsets.push_back(source.size());

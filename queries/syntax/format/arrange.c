@@ -67,16 +67,12 @@ static size_t block_comment_end(Text source, size_t offset) {
     return offset;
 }
 
-static bool is_break(char byte) {
-    return byte == '\n' || byte == '\r';
-}
-
 // Gives the offset of the comment's end.
 static size_t add_comment(Arranger *self, size_t offset, Cursor next) {
     const char *bytes = self->source.bytes;
     bool ends_line = bytes[offset + 1] == '/';
     size_t end = ends_line ? offset : block_comment_end(self->source, offset);
-    while (ends_line && end < self->source.size && !is_break(bytes[end])) end++;
+    while (ends_line && end < self->source.size && !text_is_break(bytes[end])) end++;
     Text comment = {bytes + offset, end - offset};
     while (comment.bytes[comment.size - 1] == ' ' || comment.bytes[comment.size - 1] == '\t') comment.size--;
     if (starts_line(self)) {

@@ -5,8 +5,8 @@ static size_t width_of(const Line *line) {
     size_t width = 0;
     for (size_t index = 0; index < line->code.size; index++) {
         char byte = line->code.bytes[index];
-        if (byte == '\n' || byte == '\r') return 0;
-        width += (byte & 0xC0) != 0x80;
+        if (text_is_break(byte)) return 0;
+        width += !text_is_continuation(byte);
     }
     return width;
 }
