@@ -3,7 +3,6 @@
 #include "client/locations.h"
 #include "client/wasi.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -67,10 +66,7 @@ void program_execute(Client *client, Text command, const Platform *platform) {
         ARRAY_PUSH(arena, &arguments, path + at);
     FOR_EACH (argument, client->line.program_arguments) ARRAY_PUSH(arena, &arguments, *argument);
     ARRAY_PUSH(arena, &arguments, NULL);
-    // A linker that the server started for someone else holds the file open for writing until its own `exec`.
-    for (int attempts = 1000; execvp(started, (char *const *)arguments.items) && errno == ETXTBSY && attempts;
-         attempts--)
-        usleep(1000);
+    execvp(started, (char *const *)arguments.items);
 
     client_fail(client, DIAG_CANNOT_RUN, "cannot start `%s`", emulated ? started : path);
     if (emulated)

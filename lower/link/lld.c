@@ -45,7 +45,9 @@ static int spawn(char *const *arguments, const char *path, int input, int messag
     posix_spawnattr_t attributes; // a group of its own, so that cancelling a driver ends its linker too
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    output_begin_spawning();
     int error = posix_spawn(child, arguments[0], &actions, &attributes, arguments, environment);
+    output_end_spawning();
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;

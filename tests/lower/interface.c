@@ -1,7 +1,9 @@
 // Names, debug information, the stages as text, and what a caller is told when a build cannot be done.
 #include "fixture.h"
+#include "lower/link/output.h"
 
 #include <criterion/redirect.h>
+#include <pthread.h>
 #include <unistd.h>
 
 static void odd_names(Fixture *fixture) {
@@ -207,5 +209,33 @@ Test(interface, an_output_that_cannot_be_written_is_explained) {
     expect_failure(&fixture, LOWER_TOOL_FAILED, "is not a regular file");
     fixture.output = text_format(&fixture.program.arena, "%s/absent/program", fixture.directory).bytes;
     expect_failure(&fixture, LOWER_TOOL_FAILED, "absent/program: No such file or directory");
+    fixture_end(&fixture);
+}
+
+static void *build_on_a_thread(void *fixture) {
+    fixture_build(fixture);
+    return NULL;
+}
+
+// The linker would hold a copy of the writer's descriptor, and the other program would then fail to start.
+Test(interface, no_linker_starts_while_another_build_writes_its_executable) {
+    enum { AMPLE_MICROSECONDS = 1000000 };
+    Fixture fixture;
+    fixture_begin(&fixture);
+    fixture.options.always_uses_lld = true;
+    add_area_program(&fixture.program);
+    fixture_build(&fixture);
+    cr_assert_eq(unlink(fixture.output), 0);
+
+    output_begin_writing();
+    pthread_t builder;
+    cr_assert_eq(pthread_create(&builder, NULL, build_on_a_thread, &fixture), 0);
+    usleep(AMPLE_MICROSECONDS);
+    bool has_linked = access(fixture.output, F_OK) == 0;
+    output_end_writing();
+    pthread_join(builder, NULL);
+
+    cr_assert_not(has_linked);
+    cr_assert_eq(access(fixture.output, X_OK), 0);
     fixture_end(&fixture);
 }
