@@ -133,26 +133,6 @@ static const char *add_source(Init *init, TargetKind kind, const char *name) {
     return directory;
 }
 
-static void add_target(Init *init, TargetKind kind, const char *name) {
-    Job *job = init->job;
-    const TomlValue *present = toml_get(toml_get(&init->root, "target"), name);
-    if (!manifest_is_name(text_of(name))) {
-        JOB_REPORT(job, DIAG_USAGE, "`%s` cannot be the name of a target", name);
-        JOB_HELP(job, "a name is a lower-case letter, then lower-case letters, digits, `_` and `-`");
-    } else if (!toml_exists(present) && (kind == TARGET_LIBRARY || kind == TARGET_TEST) &&
-               !can_name_module(&job->arena, identifier_for(&job->arena, name))) {
-        JOB_REPORT(job, DIAG_USAGE, "`%s` is a word of Sec, and cannot be the name of this target's module", name);
-    } else if (!toml_exists(present)) {
-        bool needs_board = kind == TARGET_FIRMWARE && !job->line.given[OPTION_TARGET];
-        const char *variant =
-            variant_for(init, needs_board ? platform_named(TEXT("baremetal-cortex-m4")) : job->line.platform);
-        text_appendf(&init->addition, "\n[target.%s]\nkind = \"%s\"\nsource = \"%s\"\nvariants = [%s]\n", name,
-                     target_kind_name(kind), add_source(init, kind, name), quoted(&job->arena, variant));
-    } else if (!toml_is(toml_get(present, "kind"), target_kind_name(kind))) {
-        JOB_REPORT(job, DIAG_INIT_CONFLICT, "the manifest has a target `%s` of another kind", name);
-    }
-}
-
 static const char *module_path_fault(Job *job, const char *path) {
     Text enclosed = text_format(&job->arena, "/%s/", path);
     if (strstr(enclosed.bytes, "//") || strstr(enclosed.bytes, "/.") || strchr(path, '\\')) {
@@ -167,6 +147,36 @@ static const char *module_path_fault(Job *job, const char *path) {
     bool is_standard =
         strcmp(path, "core") != 0 && access(path_join(&job->arena, job->request.library, path), F_OK) == 0;
     return is_standard ? "the standard library has this path" : NULL;
+}
+
+// A library's module is a directory in the root, and a test's is one under `tests`.
+static const char *target_module_fault(Job *job, TargetKind kind, const char *name) {
+    if (kind != TARGET_LIBRARY && kind != TARGET_TEST) return NULL;
+    const char *module = identifier_for(&job->arena, name);
+    if (!can_name_module(&job->arena, module)) return "it is a word of Sec";
+    if (kind == TARGET_TEST) return NULL;
+    return strcmp(module, "tests") == 0 ? "`tests` is for test code" : module_path_fault(job, module);
+}
+
+static void add_target(Init *init, TargetKind kind, const char *name) {
+    Job *job = init->job;
+    const TomlValue *present = toml_get(toml_get(&init->root, "target"), name);
+    const char *fault = toml_exists(present) ? NULL : target_module_fault(job, kind, name);
+    if (!manifest_is_name(text_of(name))) {
+        JOB_REPORT(job, DIAG_USAGE, "`%s` cannot be the name of a target", name);
+        JOB_HELP(job, "a name is a lower-case letter, then lower-case letters, digits, `_` and `-`");
+    } else if (fault) {
+        JOB_REPORT(job, DIAG_USAGE, "`%s` cannot be the name of this target's module", name);
+        JOB_HELP(job, "%s", fault);
+    } else if (!toml_exists(present)) {
+        bool needs_board = kind == TARGET_FIRMWARE && !job->line.given[OPTION_TARGET];
+        const char *variant =
+            variant_for(init, needs_board ? platform_named(TEXT("baremetal-cortex-m4")) : job->line.platform);
+        text_appendf(&init->addition, "\n[target.%s]\nkind = \"%s\"\nsource = \"%s\"\nvariants = [%s]\n", name,
+                     target_kind_name(kind), add_source(init, kind, name), quoted(&job->arena, variant));
+    } else if (!toml_is(toml_get(present, "kind"), target_kind_name(kind))) {
+        JOB_REPORT(job, DIAG_INIT_CONFLICT, "the manifest has a target `%s` of another kind", name);
+    }
 }
 
 static void add_module(Init *init, const char *path) {
@@ -195,7 +205,7 @@ static void add_project(Init *init) {
         write_head(init, name);
     }
     if (!toml_get(&init->root, "target")->count) {
-        bool is_bare = strcmp(job->line.platform->os, "baremetal") == 0;
+        bool is_bare = platform_is_bare(job->line.platform);
         add_target(init, is_bare ? TARGET_FIRMWARE : TARGET_COMMAND, target_name_for(&job->arena, name));
     }
     if (job->line.minimal) return;

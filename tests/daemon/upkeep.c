@@ -39,6 +39,17 @@ Test(upkeep, init_adds_modules_and_targets_and_keeps_what_is_written) {
     expect("init module ../out", 1, "cannot be the path");
 }
 
+Test(upkeep, init_refuses_a_library_whose_directory_could_hold_no_module) {
+    expect_status("init --name app", 0);
+    const char *before = read_file(MANIFEST);
+    static const char *const NAMES[] = {"bin", "cmd", "internal", "platform", "tests", "fmt", "for"};
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++)
+        expect(format("init library %s", NAMES[i]), 1, "cannot be the name of this target's module");
+    cr_assert_str_eq(read_file(MANIFEST), before);
+    expect_status("init test fmt", 0);
+    expect("check", 0, NULL);
+}
+
 Test(upkeep, one_conflict_cancels_every_change) {
     write_file("cmd/app/main.sec", "mine");
     expect("init --name app", 1, "never overwrites");
