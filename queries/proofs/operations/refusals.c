@@ -10,6 +10,7 @@ typedef struct {
     const Expr *expr;
     Premise *premise;
     Site site;
+    bool is_evaluated; // it stands in a required expression itself, rather than in a lambda there
 } Suspect;
 
 static const char *shown(const Suspect *suspect, Integer value) {
@@ -213,7 +214,7 @@ static void refuse_conversion(const Suspect *suspect) {
     // An enum that may not fit gives a `Result`, even if it is a constant.
     if (operand->kind == EXPR_RETYPE && type_kind(db, expr_child(operand, 0)->type) == TYPE_ENUM) return;
     bool is_checked = expr->handler || expr->flags & EXPR_PANICS;
-    if (expr->flags & EXPR_PANICS && suspect->prover->body->requirement != REQUIRED_NOT) return;
+    if (expr->flags & EXPR_PANICS && suspect->is_evaluated) return;
     const char *constant = failing_constant(suspect);
     if (constant && !(is_checked && is_excluded(suspect))) {
         report(db, DIAG_CONSTANT_RANGE, suspect->site, "%s is not a value of `%s`", constant, type_name(suspect));
@@ -229,10 +230,11 @@ static void refuse_conversion(const Suspect *suspect) {
 
 void refusals_report(Prover *prover, const Operation *operation) {
     const Expr *expr = operation->expr;
-    Suspect suspect = {prover, prover->db, expr, operation->premise, prover_site(prover, expr)};
+    bool is_evaluated = prover->body->requirement != REQUIRED_NOT && !operation->lambda;
+    Suspect suspect = {prover, prover->db, expr, operation->premise, prover_site(prover, expr), is_evaluated};
     if (expr->kind == EXPR_CONVERT || expr->kind == EXPR_TO_ENUM) refuse_conversion(&suspect);
     // Evaluation reports the other failures of a required expression, if it reaches them.
-    if (prover->body->requirement != REQUIRED_NOT) return;
+    if (is_evaluated) return;
     switch (expr->kind) {
     case EXPR_UNARY:
     case EXPR_ARITHMETIC: refuse_arithmetic(&suspect); break;
