@@ -58,6 +58,7 @@ enum { LAYER_SOURCE, LAYER_SYNTAX, LAYER_NAMES, LAYER_SEMANTICS, LAYER_PROGRAM }
         fingerprint(sum, (const Result *)result);                                                                      \
     }
 #define PLAIN(sum, result) FINGERPRINT_VALUE(sum, *(result))
+#define SPAN(sum, result) FINGERPRINT_SPAN(sum, *(result))
 #include "queries/queries.def"
 #undef QUERY
 // NOLINTEND(bugprone-macro-parentheses)

@@ -51,7 +51,6 @@ InstanceId residual_heap_function(Db *db, IrOp op);
 typedef Span(Emitted) EmittedList;
 
 DECLARE_QUERY(live_in_file, CodeKey, EmittedList);
-void emitted_list_fingerprint(Fingerprint *sum, const EmittedList *list);
 
 DECLARE_QUERY(code_file, CodeKey, CodeFile);
 void code_file_fingerprint(Fingerprint *sum, const CodeFile *file);

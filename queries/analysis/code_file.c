@@ -28,10 +28,6 @@ EmittedList compute_live_in_file(Db *db, CodeKey key) {
     return list;
 }
 
-void emitted_list_fingerprint(Fingerprint *sum, const EmittedList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}
-
 static uint32_t first_line(Db *db, ItemId item) {
     if (!item.hash) return 1;
     const FileSyntax *syntax = file_syntax(db, item_of(db, item)->file);

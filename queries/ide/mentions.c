@@ -67,10 +67,6 @@ Mentions compute_item_mentions(Db *db, ItemId item) {
     return mentions;
 }
 
-void mentions_fingerprint(Fingerprint *sum, const Mentions *mentions) {
-    FINGERPRINT_SPAN(sum, *mentions);
-}
-
 const Mention *mention_of(Db *db, Site site) {
     const Mentions *all = item_mentions(db, site.item);
     Mention wanted = {.node = (NodeRef)site.node};

@@ -7,7 +7,6 @@
 typedef Span(Mention) Mentions;
 
 DECLARE_QUERY(item_mentions, ItemId, Mentions);
-void mentions_fingerprint(Fingerprint *sum, const Mentions *mentions);
 
 // NULL if the checker found no meaning for the node.
 const Mention *mention_of(Db *db, Site site);

@@ -133,7 +133,3 @@ UseList compute_subject_checks(Db *db, Subject key) {
     KEEP(db, list, scan.uses);
     return list;
 }
-
-void use_list_fingerprint(Fingerprint *sum, const UseList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}

@@ -10,7 +10,6 @@ typedef Span(ModuleId) ModuleList;
 
 // The entry module and the workspace's modules that it imports, directly or not. It reports cycles of imports.
 DECLARE_QUERY(program_modules, ModuleId, ModuleList);
-void module_list_fingerprint(Fingerprint *sum, const ModuleList *list);
 
 typedef enum { SUBJECT_ITEM, SUBJECT_INSTANCE, SUBJECT_TYPE } SubjectKind;
 
@@ -43,7 +42,6 @@ typedef Span(Use) UseList;
 
 // Adopts all checks of the subject, and gives the instances that it requires, each with its first use.
 DECLARE_QUERY(subject_checks, Subject, UseList);
-void use_list_fingerprint(Fingerprint *sum, const UseList *list);
 
 // Neither list has repeats.
 typedef struct {

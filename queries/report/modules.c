@@ -119,7 +119,3 @@ ModuleList compute_program_modules(Db *db, ModuleId key) {
     KEEP(db, list, modules);
     return list;
 }
-
-void module_list_fingerprint(Fingerprint *sum, const ModuleList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}

@@ -164,7 +164,3 @@ ImportList compute_file_imports(Db *db, FileId key) {
     KEEP(db, list, imports);
     return list;
 }
-
-void import_list_fingerprint(Fingerprint *sum, const ImportList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}

@@ -59,10 +59,6 @@ FileList compute_module_files(Db *db, ModuleId key) {
     return list;
 }
 
-void file_list_fingerprint(Fingerprint *sum, const FileList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}
-
 // The `module` lines are filed under no owner and no name.
 static bool index_entry(Db *db, ItemId id, IndexEntry *entry) {
     const Item *item = item_of(db, id);
@@ -111,10 +107,6 @@ ModuleIndex compute_module_index(Db *db, ModuleId key) {
     ModuleIndex index;
     KEEP(db, index, entries);
     return index;
-}
-
-void module_index_fingerprint(Fingerprint *sum, const ModuleIndex *index) {
-    FINGERPRINT_SPAN(sum, *index);
 }
 
 ItemList compute_module_lookup(Db *db, NameKey key) {

@@ -22,7 +22,6 @@ typedef Span(FileId) FileList;
 
 // By name. Empty if there is no such module.
 DECLARE_QUERY(module_files, ModuleId, FileList);
-void file_list_fingerprint(Fingerprint *sum, const FileList *list);
 
 HASHED_BEGIN
 typedef struct {
@@ -54,7 +53,6 @@ HASHED_END
 typedef Span(IndexEntry) ModuleIndex;
 
 DECLARE_QUERY(module_index, ModuleId, ModuleIndex);
-void module_index_fingerprint(Fingerprint *sum, const ModuleIndex *index);
 
 // More than one item is an overload set, or a clash that the declarations' own checks report.
 DECLARE_QUERY(module_lookup, NameKey, ItemList);
@@ -63,7 +61,6 @@ typedef Span(Import) ImportList;
 
 // Reports imports that are malformed, unresolved, repeated or not permitted.
 DECLARE_QUERY(file_imports, FileId, ImportList);
-void import_list_fingerprint(Fingerprint *sum, const ImportList *list);
 
 // What a bare name means outside any declaration: the file's module first, then its imports, then core.
 typedef struct {

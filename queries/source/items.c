@@ -11,10 +11,6 @@ bool item_is_type(Db *db, ItemId item) {
            kind == ITEM_REGISTER || kind == ITEM_INTERFACE;
 }
 
-void item_list_fingerprint(Fingerprint *sum, const ItemList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}
-
 ItemList compute_file_items(Db *db, FileId key) {
     const FileSyntax *syntax = file_syntax(db, key);
     Array(ItemId) ids = {0};

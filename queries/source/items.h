@@ -81,7 +81,6 @@ NodeSpan file_item_span(const FileItem *item, NodeRef node);
 uint32_t file_item_find_line(const FileSyntax *syntax, const FileItem *item);
 
 typedef Span(ItemId) ItemList;
-void item_list_fingerprint(Fingerprint *sum, const ItemList *list);
 
 // Every item of a file, nested ones too, in source order.
 DECLARE_QUERY(file_items, FileId, ItemList);

@@ -142,10 +142,6 @@ MemberList compute_type_members(Db *db, MemberKey key) {
     return list;
 }
 
-void member_list_fingerprint(Fingerprint *sum, const MemberList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}
-
 Members members_find(Db *db, TypeId type, Symbol name, bool universal) {
     Members members = {0};
     if (!type.hash) return members;

@@ -152,7 +152,6 @@ HASHED_END
 // The query behind members_find. Each instance has only the arguments that the member inherits.
 typedef Span(InstanceId) MemberList;
 DECLARE_QUERY(type_members, MemberKey, MemberList);
-void member_list_fingerprint(Fingerprint *sum, const MemberList *list);
 
 // The part of that which comes from interfaces, for a parameter or an interface.
 Members requirements_find(Db *db, TypeId type, Symbol name);

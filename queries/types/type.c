@@ -2,10 +2,6 @@
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
 
-void type_list_fingerprint(Fingerprint *sum, const TypeList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}
-
 const Type *type_of(Db *db, TypeId type) {
     if (type.hash >= INTERN_RESERVED_IDS) return db_interned(db, type.hash);
     // A Type ends in a flexible array, so the table holds records of its size that start as it does.

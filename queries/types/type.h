@@ -89,8 +89,6 @@ typedef Array(TypeId) TypeArray;
 #define TYPES(...) ((TypeList){(const TypeId[]){__VA_ARGS__}, sizeof((const TypeId[]){__VA_ARGS__}) / sizeof(TypeId)})
 #define NO_TYPES ((TypeList){0})
 
-void type_list_fingerprint(Fingerprint *sum, const TypeList *list);
-
 const Type *type_of(Db *db, TypeId type) __attribute__((returns_nonnull));
 
 static inline TypeKind type_kind(Db *db, TypeId type) {

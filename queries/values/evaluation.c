@@ -180,10 +180,6 @@ ValueProfile compute_value_profile(Db *db, InstanceId key) {
     return profile;
 }
 
-void value_profile_fingerprint(Fingerprint *sum, const ValueProfile *profile) {
-    FINGERPRINT_SPAN(sum, *profile);
-}
-
 // fn(result) { copy = receiver; method(result, copy) }
 static IrFunction make_caller(Db *db, InstanceId method, TypeId receiver) {
     enum { RESULT = 1, SOURCE, COPY, LOADED };
@@ -292,8 +288,4 @@ int instance_compare(const void *left, const void *right) {
 
 bool instance_list_has(InstanceList sorted, InstanceId instance) {
     return sorted.count && bsearch(&instance, sorted.items, sorted.count, sizeof instance, instance_compare);
-}
-
-void instance_list_fingerprint(Fingerprint *sum, const InstanceList *list) {
-    FINGERPRINT_SPAN(sum, *list);
 }

@@ -36,7 +36,6 @@ bool instance_list_has(InstanceList sorted, InstanceId instance);
 
 // The user's functions that are running when the evaluation of a failed value stops, outermost first.
 DECLARE_QUERY(calls_to_failure, InstanceId, InstanceList);
-void instance_list_fingerprint(Fingerprint *sum, const InstanceList *list);
 
 // The value as Sec source would spell it.
 DECLARE_QUERY(value_text, InstanceId, Symbol);
@@ -46,4 +45,3 @@ DECLARE_QUERY(value_preview, InstanceId, Symbol);
 // Where the steps of its evaluation go. It evaluates again, so that no other evaluation pays for the counting.
 typedef CteCosts ValueProfile;
 DECLARE_QUERY(value_profile, InstanceId, ValueProfile);
-void value_profile_fingerprint(Fingerprint *sum, const ValueProfile *profile);

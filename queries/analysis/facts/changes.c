@@ -92,10 +92,6 @@ NodeList compute_static_changes(Db *db, InstanceId key) {
     return list;
 }
 
-void node_list_fingerprint(Fingerprint *sum, const NodeList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}
-
 bool changes_include(Db *db, InstanceId function, const IrInstruction *address) {
     if (static_is_constant(db, address->instance) || !instance_ir(db, function)->item.hash) return false;
     const NodeList *changes = static_changes(db, instance_definition(db, function));

@@ -8,7 +8,6 @@ typedef Span(NodeRef) NodeList;
 
 // The nodes that name the statics, sorted. The key is a definition.
 DECLARE_QUERY(static_changes, InstanceId, NodeList);
-void node_list_fingerprint(Fingerprint *sum, const NodeList *list);
 
 // Whether one of the user's methods takes `Ptr` of its receiver, or calls one that does. Such a receiver is only
 // shared, yet may be written. The key is a definition.

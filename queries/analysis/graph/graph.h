@@ -81,7 +81,6 @@ typedef Span(Root) RootList;
 
 DECLARE_QUERY(file_roots, FileId, RootList);
 DECLARE_QUERY(program_roots, ModuleId, RootList);
-void root_list_fingerprint(Fingerprint *sum, const RootList *list);
 InstanceId root_start(Db *db, bool calls_c);
 InstanceId root_panic(Db *db);
 
@@ -164,7 +163,6 @@ typedef Span(Reentry) Reentries;
 
 // One for each member of the live set.
 DECLARE_QUERY(live_reentrancy, LiveKey, Reentries);
-void reentries_fingerprint(Fingerprint *sum, const Reentries *reentries);
 
 static inline bool reentry_is_possible(const Reentry *reentry) {
     return reentry->next_on_cycle || reentry->roots[1];

@@ -85,7 +85,3 @@ Reentries compute_live_reentrancy(Db *db, LiveKey key) {
     KEEP(db, reentries, ((Reentries){search.reentries, members.count}));
     return reentries;
 }
-
-void reentries_fingerprint(Fingerprint *sum, const Reentries *reentries) {
-    FINGERPRINT_SPAN(sum, *reentries);
-}

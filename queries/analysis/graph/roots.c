@@ -72,7 +72,3 @@ RootList compute_program_roots(Db *db, ModuleId key) {
     KEEP(db, list, roots);
     return list;
 }
-
-void root_list_fingerprint(Fingerprint *sum, const RootList *list) {
-    FINGERPRINT_SPAN(sum, *list);
-}

@@ -33,7 +33,3 @@ LambdaExtents compute_lambda_extents(Db *db, InstanceId key) {
     KEEP(db, kept, extents);
     return kept;
 }
-
-void lambda_extents_fingerprint(Fingerprint *sum, const LambdaExtents *extents) {
-    FINGERPRINT_SPAN(sum, *extents);
-}

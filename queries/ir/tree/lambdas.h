@@ -16,4 +16,3 @@ HASHED_END
 typedef Span(LambdaExtent) LambdaExtents;
 
 DECLARE_QUERY(lambda_extents, InstanceId, LambdaExtents);
-void lambda_extents_fingerprint(Fingerprint *sum, const LambdaExtents *extents);

@@ -151,10 +151,6 @@ Summary compute_function_summary(Db *db, InstanceId definition) {
     return summary;
 }
 
-void summary_fingerprint(Fingerprint *sum, const Summary *summary) {
-    FINGERPRINT_SPAN(sum, *summary);
-}
-
 void group_fingerprint(Fingerprint *sum, const Group *group) {
     FINGERPRINT_VALUE(sum, group->leader);
     FINGERPRINT_SPAN(sum, group->members);

@@ -19,10 +19,6 @@ InstanceList compute_type_destructors(Db *db, TypeId type) {
     return destructors;
 }
 
-void destructors_fingerprint(Fingerprint *sum, const InstanceList *destructors) {
-    FINGERPRINT_SPAN(sum, *destructors);
-}
-
 InstanceList view_methods(Db *db, const Expr *view) {
     TypeId concrete = type_referent(db, expr_child(view, 0)->type);
     if (type_kind(db, concrete) == TYPE_INTERFACE || type_kind(db, concrete) == TYPE_PARAMETER)

@@ -5,7 +5,6 @@
 
 // The definitions of the users' `free`s that destroying a value of the type may run.
 DECLARE_QUERY(type_destructors, TypeId, InstanceList);
-void destructors_fingerprint(Fingerprint *sum, const InstanceList *destructors);
 
 // What meets the requirements of an EXPR_VIEW that is made from a concrete type; in scratch memory.
 InstanceList view_methods(Db *db, const Expr *view);

@@ -37,7 +37,6 @@ typedef Array(Effect) Effects;
 
 // The key is a definition with a body, outside the library.
 DECLARE_QUERY(function_summary, InstanceId, Summary);
-void summary_fingerprint(Fingerprint *sum, const Summary *summary);
 
 // The functions whose summaries depend on one another's. The leader precedes the others.
 typedef struct {

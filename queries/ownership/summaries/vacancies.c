@@ -87,10 +87,6 @@ Vacancies compute_method_vacancies(Db *db, InstanceId definition) {
     return vacancies;
 }
 
-void vacancies_fingerprint(Fingerprint *sum, const Vacancies *vacancies) {
-    FINGERPRINT_SPAN(sum, *vacancies);
-}
-
 // The library is trusted to leave its values whole.
 static bool is_users_method(Db *db, InstanceId function) {
     if (!function.hash) return false;

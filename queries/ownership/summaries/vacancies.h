@@ -19,7 +19,6 @@ typedef Array(Vacancy) VacancyArray;
 
 // The key is a definition.
 DECLARE_QUERY(method_vacancies, InstanceId, Vacancies);
-void vacancies_fingerprint(Fingerprint *sum, const Vacancies *vacancies);
 
 // Of any function, or of none.
 Vacancies function_vacancies(Db *db, InstanceId function);

@@ -127,7 +127,3 @@ Actions compute_instance_actions(Db *db, InstanceId key) {
     KEEP(db, actions, survey.found);
     return actions;
 }
-
-void actions_fingerprint(Fingerprint *sum, const Actions *actions) {
-    FINGERPRINT_SPAN(sum, *actions);
-}

@@ -41,11 +41,9 @@ typedef Span(Action) Actions;
 
 // What the typed tree shows: the checks that are neither proven nor handled, and the calls through values and views.
 DECLARE_QUERY(definition_hazards, InstanceId, Hazards);
-void hazards_fingerprint(Fingerprint *sum, const Hazards *hazards);
 
 // Those, with what only the IR shows: direct calls, destruction and allocation. A generic instance has no IR.
 DECLARE_QUERY(instance_actions, InstanceId, Actions);
-void actions_fingerprint(Fingerprint *sum, const Actions *actions);
 
 // The effects that an item's attributes rule out, and the attribute that rules out one of them.
 uint32_t effects_ruled_out(Db *db, ItemId item);

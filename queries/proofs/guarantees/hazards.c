@@ -147,7 +147,3 @@ Hazards compute_definition_hazards(Db *db, InstanceId key) {
     KEEP(db, hazards, found);
     return hazards;
 }
-
-void hazards_fingerprint(Fingerprint *sum, const Hazards *hazards) {
-    FINGERPRINT_SPAN(sum, *hazards);
-}
