@@ -3,6 +3,7 @@
 
 #include "core/base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -21,3 +22,8 @@ typedef struct {
 uint64_t map_get(const Map *map, uint64_t key);
 // Where the value under `key` is stored, until the next insertion. A new key's value is 0.
 uint64_t *map_slot(Arena *arena, Map *map, uint64_t key);
+
+// For a map that serves as a set: adds the key, and says whether it is new.
+static inline bool map_add(Arena *arena, Map *set, uint64_t key) {
+    return (*map_slot(arena, set, key))++ == 0;
+}

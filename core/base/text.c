@@ -1,13 +1,14 @@
 #include "core/base/text.h"
 
 #include "core/base/array.h"
+#include "core/base/order.h"
 
 #include <stdio.h>
 
 int text_compare(Text left, Text right) {
     size_t shared = left.size < right.size ? left.size : right.size;
     int order = shared ? memcmp(left.bytes, right.bytes, shared) : 0;
-    return order ? order : (left.size > right.size) - (left.size < right.size);
+    return order ? order : ORDER_OF(left.size, right.size);
 }
 
 Text text_copy(Arena *arena, Text text) {

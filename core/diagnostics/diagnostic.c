@@ -1,6 +1,7 @@
 #include "core/diagnostics/diagnostic.h"
 
 #include "core/base/invariant.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 
@@ -37,23 +38,19 @@ size_t diagnostics_count(const Diagnostics *diagnostics, Severity severity) {
     return count;
 }
 
-static int compare_numbers(size_t left, size_t right) {
-    return (left > right) - (left < right);
-}
-
 // The workspace comes before the library, and both before no place at all.
 static int compare_starts(const Place *left, const Place *right) {
-    int order = compare_numbers(!left->path.size, !right->path.size);
-    if (!order) order = compare_numbers(left->in_library, right->in_library);
+    int order = ORDER_OF(!left->path.size, !right->path.size);
+    if (!order) order = ORDER_OF(left->in_library, right->in_library);
     if (!order) order = text_compare(left->path, right->path);
-    return order ? order : compare_numbers(left->start, right->start);
+    return order ? order : ORDER_OF(left->start, right->start);
 }
 
 static int compare_remarks(const Remark *left, const Remark *right) {
-    int order = compare_numbers(left->kind, right->kind);
+    int order = ORDER_OF(left->kind, right->kind);
     if (!order) order = text_compare(left->text, right->text);
     if (!order) order = compare_starts(&left->place, &right->place);
-    return order ? order : compare_numbers(left->place.end, right->place.end);
+    return order ? order : ORDER_OF(left->place.end, right->place.end);
 }
 
 static const char *identity(const Diagnostic *diagnostic) {
@@ -68,9 +65,9 @@ int diagnostic_compare(const void *left_item, const void *right_item) {
     int order = compare_starts(&left->place, &right->place);
     if (!order) order = strcmp(identity(left), identity(right));
     if (!order) order = text_compare(left->message, right->message);
-    if (!order) order = compare_numbers(left->place.end, right->place.end);
-    if (!order) order = compare_numbers(diagnostic_severity(left), diagnostic_severity(right));
-    if (!order) order = compare_numbers(left->remarks.count, right->remarks.count);
+    if (!order) order = ORDER_OF(left->place.end, right->place.end);
+    if (!order) order = ORDER_OF(diagnostic_severity(left), diagnostic_severity(right));
+    if (!order) order = ORDER_OF(left->remarks.count, right->remarks.count);
     for (size_t i = 0; !order && i < left->remarks.count; i++) {
         order = compare_remarks(&left->remarks.items[i], &right->remarks.items[i]);
     }
@@ -78,14 +75,7 @@ int diagnostic_compare(const void *left_item, const void *right_item) {
 }
 
 void diagnostics_sort(Diagnostics *diagnostics) {
-    if (!diagnostics->count) return;
-    Diagnostic *items = diagnostics->items;
-    qsort(items, diagnostics->count, sizeof *items, diagnostic_compare);
-    size_t kept = 1;
-    for (size_t i = 1; i < diagnostics->count; i++) {
-        if (diagnostic_compare(&items[kept - 1], &items[i]) != 0) items[kept++] = items[i];
-    }
-    diagnostics->count = kept;
+    ORDER_DISTINCT(diagnostics, diagnostic_compare);
 }
 
 int diagnostics_exit_status(const Diagnostics *diagnostics) {

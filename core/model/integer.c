@@ -97,6 +97,10 @@ int integer_compare(Integer left, Integer right) {
     return left.negative ? -order : order;
 }
 
+int integer_compare_items(const void *left, const void *right) {
+    return integer_compare(*(const Integer *)left, *(const Integer *)right);
+}
+
 Integer integer_negate(Integer value) {
     value.negative = !value.negative && integer_magnitude_bits(value);
     return value;

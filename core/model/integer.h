@@ -37,6 +37,8 @@ Integer integer_mask(unsigned bits);
 unsigned integer_magnitude_bits(Integer value);
 bool integer_fits(Integer value, Scalar scalar);
 int integer_compare(Integer left, Integer right);
+// The same for qsort and bsearch.
+int integer_compare_items(const void *left, const void *right);
 
 Integer integer_negate(Integer value);
 Integer integer_add(Integer left, Integer right);

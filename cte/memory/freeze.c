@@ -1,6 +1,7 @@
 // Makes a Value in two walks by layout. The first follows pointers, to find the objects and their total size; the
 // second copies scalars into zeroed memory, which leaves padding, inactive payloads and pointers zero.
 #include "core/base/invariant.h"
+#include "core/base/order.h"
 #include "cte/machine/evaluation.h"
 
 #include <stdlib.h>
@@ -146,7 +147,7 @@ static void walk(Freezer *freezer) {
 static int compare_links(const void *left, const void *right) {
     uint64_t x = ((const ValueLink *)left)->at;
     uint64_t y = ((const ValueLink *)right)->at;
-    return (x > y) - (x < y);
+    return ORDER_OF(x, y);
 }
 
 static void *keep(const CteHost *host, const void *bytes, size_t size) {

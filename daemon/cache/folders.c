@@ -1,5 +1,7 @@
 #include "daemon/cache/folders.h"
 
+#include "core/base/order.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -44,7 +46,7 @@ static void add_folder(Arena *arena, const char *cache, Folder folder, CacheFile
 static int least_recent_first(const void *left_item, const void *right_item) {
     const CacheFile *left = left_item;
     const CacheFile *right = right_item;
-    return (left->last_used > right->last_used) - (left->last_used < right->last_used);
+    return ORDER_OF(left->last_used, right->last_used);
 }
 
 static CacheFiles list_between(Arena *arena, const char *cache, Folder first, Folder last) {

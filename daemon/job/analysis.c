@@ -1,6 +1,7 @@
 #include "daemon/job/analysis.h"
 
 #include "core/base/map.h"
+#include "core/base/order.h"
 #include "core/diagnostics/json.h"
 
 #include <stdlib.h>
@@ -23,7 +24,7 @@ static int compare_rows(const void *left_item, const void *right_item) {
     Row left = *(const Row *)left_item;
     Row right = *(const Row *)right_item;
     int order = text_compare(left->name, right->name);
-    return order ? order : (left > right) - (left < right);
+    return order ? order : ORDER_OF(left, right);
 }
 
 static json_t *json_of_symbol(const Printer *printer, Row symbol) {
@@ -97,7 +98,7 @@ static void explain_reentrancy(Printer *printer, Row symbol) {
     Map seen = {0};
     for (size_t next = symbol->next_on_cycle; seen.count < LONGEST_PATH;
          next = symbol_at(printer, next)->next_on_cycle) {
-        if ((*map_slot(printer->out.arena, &seen, next))++) break;
+        if (!map_add(printer->out.arena, &seen, next)) break;
         put(printer, " -> ", symbol_at(printer, next));
         if (symbol_at(printer, next) == symbol) return;
     }

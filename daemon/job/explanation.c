@@ -97,7 +97,7 @@ static uint64_t write_node(Writer *writer, const ValueMention *mention, Text det
 static void write_edge(Writer *writer, const ValueMention *from, const ValueMention *to, const char *attributes) {
     uint64_t tail = write_node(writer, from, TEXT(""), "");
     uint64_t head = write_node(writer, to, TEXT(""), "");
-    if ((*map_slot(writer->out.arena, &writer->edges, tail << 32 | head))++) return;
+    if (!map_add(writer->out.arena, &writer->edges, tail << 32 | head)) return;
     text_appendf(&writer->out, "  n%" PRIu64 " -> n%" PRIu64 "%s;\n", tail, head, attributes);
 }
 

@@ -1,5 +1,6 @@
 #include "daemon/job/plans.h"
 
+#include "core/base/order.h"
 #include "daemon/project/counter.h"
 
 #include <stdlib.h>
@@ -67,7 +68,7 @@ static int compare_reports(const void *left_item, const void *right_item) {
     const PlanReport *left = left_item;
     const PlanReport *right = right_item;
     int order = diagnostic_compare(&left->diagnostic, &right->diagnostic);
-    return order ? order : (left->plan > right->plan) - (left->plan < right->plan);
+    return order ? order : ORDER_OF(left->plan, right->plan);
 }
 
 // As in "in target `tides`, variant `buoy` (linux-armv7), variant `desk` (linux-amd64)".

@@ -1,5 +1,6 @@
 // Static data as globals. Data that holds addresses is a packed structure of byte strings and pointers.
 #include "core/base/invariant.h"
+#include "core/base/order.h"
 #include "lower/mlir/module.h"
 #include "lower/symbol.h"
 
@@ -22,7 +23,7 @@ typedef struct {
 static int compare_offsets(const void *left, const void *right) {
     uint64_t first = ((const CodeRelocation *)left)->offset;
     uint64_t second = ((const CodeRelocation *)right)->offset;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 static void add_bytes(const Builder *builder, Global *global, uint64_t start, uint64_t end) {

@@ -14,7 +14,7 @@ static void add_with_lambdas(Inventory *inventory, InstanceId instance) {
     Db *db = inventory->db;
     Instance head = *instance_of(db, instance);
     if (head.kind == INSTANCE_ITEM && !item_body(db, head.item)->tree.count) return;
-    if ((*map_slot(db_scratch(db), &inventory->seen, instance.hash))++) return;
+    if (!map_add(db_scratch(db), &inventory->seen, instance.hash)) return;
     Body body = body_of(db, instance);
     PUSH(db, &inventory->found, (Reference){instance, body.requirement ? REFERENCE_STATIC : REFERENCE_FUNCTION});
     while (head.lambda++ < body.lambda_count)

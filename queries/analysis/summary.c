@@ -72,7 +72,7 @@ static void describe_member(Summary *summary, size_t position, const Reentry *re
 
 // Follows the references of a function that only constants have simplified.
 static void reach_from(Db *db, Map *reached, Reference reference, bool is_initializer) {
-    if (!is_initializer && (*map_slot(db_scratch(db), reached, reference.instance.hash))++) return;
+    if (!is_initializer && !map_add(db_scratch(db), reached, reference.instance.hash)) return;
     const References *references = live_references(db, (Reference){reference.instance, REFERENCE_FUNCTION});
     if (references->flags & REFERENCES_TOO_DEEP) return;
     FOR_EACH (edge, references->edges) {

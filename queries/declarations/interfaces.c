@@ -34,13 +34,13 @@ static Requirements listed_requirements(const Declaration *declaration, const No
     for (size_t i = 0; i < written->count; i++) {
         TypeId interface = type_substitute(db, written->items[i], NO_TYPES);
         if (!interface.hash) continue;
-        if ((*map_slot(db_scratch(db), &listed, interface.hash))++) {
+        if (!map_add(db_scratch(db), &listed, interface.hash)) {
             report(db, DIAG_REPEATED_INTERFACE, declaration_site(declaration, node_child(list, i)),
                    "`%s` is listed twice", type_show(db, interface));
         }
         const TypeList *inherited = type_interfaces(db, interface);
         FOR_EACH (each, *inherited) {
-            if (!(*map_slot(db_scratch(db), &reached, each->hash))++)
+            if (map_add(db_scratch(db), &reached, each->hash))
                 add_requirements(db, &all, *each, self, node_child(list, i));
         }
     }

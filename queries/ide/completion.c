@@ -15,8 +15,7 @@ typedef struct {
 
 static bool is_new(Offering *offering, Symbol name) {
     Text spelling = db_text(offering->db, name);
-    return spelling.size && spelling.bytes[0] != '<' &&
-           !(*map_slot(db_scratch(offering->db), &offering->seen, name.hash))++;
+    return spelling.size && spelling.bytes[0] != '<' && map_add(db_scratch(offering->db), &offering->seen, name.hash);
 }
 
 static void offer_word(Offering *offering, Text word, IdeKind kind, Text detail) {

@@ -13,7 +13,7 @@ typedef struct {
 } FileSet;
 
 static void add_file(FileSet *set, FileId file) {
-    if (!(*map_slot(db_scratch(set->db), &set->seen, file.hash))++) PUSH(set->db, &set->files, file);
+    if (map_add(db_scratch(set->db), &set->seen, file.hash)) PUSH(set->db, &set->files, file);
 }
 
 static void add_tree(FileSet *set, FileId directory, unsigned depth) {

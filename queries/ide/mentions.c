@@ -1,5 +1,6 @@
 #include "queries/ide/mentions.h"
 
+#include "core/base/order.h"
 #include "queries/types/check/checker.h"
 
 #include <stdlib.h>
@@ -44,7 +45,7 @@ static void rehearse_with_pack(Db *db, ItemId function) {
 static int by_node(const void *left_item, const void *right_item) {
     const Mention *left = left_item;
     const Mention *right = right_item;
-    return (left->node > right->node) - (left->node < right->node);
+    return ORDER_OF(left->node, right->node);
 }
 
 Mentions compute_item_mentions(Db *db, ItemId item) {

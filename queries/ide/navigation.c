@@ -39,7 +39,7 @@ static TypeId type_of_mention(Db *db, const Mention *mention) {
 static void add_declared_types(Inquiry *inquiry, TypeId id, Map *seen) {
     Db *db = inquiry->db;
     const Type *type = type_of(db, id);
-    if (type->kind < TYPE_STRUCT || type->kind > TYPE_FUNCTION || (*map_slot(db_scratch(db), seen, id.hash))++) return;
+    if (type->kind < TYPE_STRUCT || type->kind > TYPE_FUNCTION || !map_add(db_scratch(db), seen, id.hash)) return;
     if (type->kind <= TYPE_PAYLOAD && type->item.hash)
         ANSWER(inquiry, places, place_of_site(db, site_of_item(type->item)));
     FOR_EACH (argument, type_arguments(db, id)) add_declared_types(inquiry, *argument, seen);

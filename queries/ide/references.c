@@ -74,6 +74,6 @@ void answer_references(Inquiry *inquiry) {
     FOR_EACH (use, found) {
         if (!use->mention || (use->mention->flags & MENTION_DECLARES && !with_declarations)) continue;
         Place place = place_of_site(db, use->site);
-        if (!(*map_slot(db_scratch(db), &seen, (uintptr_t)place_text(place).bytes))++) ANSWER(inquiry, places, place);
+        if (map_add(db_scratch(db), &seen, (uintptr_t)place_text(place).bytes)) ANSWER(inquiry, places, place);
     }
 }

@@ -160,7 +160,7 @@ static bool add_edit(Inquiry *inquiry, Occurrence use, Symbol name, Map *seen) {
     bool is_global = use.mention->kind == MENTION_ITEM && !item_of(db, use.mention->target.item)->parent.hash;
     if ((is_use || is_global) && has_local(db, use.site.item, name))
         return refuse(inquiry, db_format(db, "`%s` is a local at %s", spelling.bytes, show_place(db, use.site)));
-    if ((*map_slot(db_scratch(db), seen, (uintptr_t)place_text(place).bytes))++) return true;
+    if (!map_add(db_scratch(db), seen, (uintptr_t)place_text(place).bytes)) return true;
     if (shorthand_partner(db, use)) {
         bool is_field = use.mention->kind == MENTION_PART;
         spelling = text_format(inquiry->arena, "%.*s: %.*s", TEXT_ARG(is_field ? spelling : place_text(place)),

@@ -177,7 +177,7 @@ static void hint_values(Inquiry *inquiry, ItemId item) {
         Place place = place_of_site(db, site);
         Text text = db_text(db, *value_preview(db, *value));
         if (!text.size || text_equal(text, place_text(place))) continue;
-        if (!(*map_slot(db_scratch(db), &hinted, site.node + 1))++) add_hint(inquiry, place, " = ", text);
+        if (map_add(db_scratch(db), &hinted, site.node + 1)) add_hint(inquiry, place, " = ", text);
     }
 }
 

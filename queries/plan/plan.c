@@ -59,7 +59,7 @@ static int compare_to_parameter(const void *name, const void *parameter) {
 
 PlanParameter compute_plan_parameter(Db *db, Symbol key) {
     Arena *lasting = &db->interner.arena;
-    if (!(*map_slot(lasting, &db->is_parameter_read, key.hash))++) ARRAY_PUSH(lasting, &db->parameters_read, key);
+    if (map_add(lasting, &db->is_parameter_read, key.hash)) ARRAY_PUSH(lasting, &db->parameters_read, key);
     const PlanSettings *settings = &db->request->settings;
     if (!settings->parameters.count) return (PlanParameter){0};
     Text name = db_text(db, key);

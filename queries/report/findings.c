@@ -18,7 +18,7 @@ RecordList finding_records(Db *db, const Finding *finding) {
 
 // Ids are hashes of their contents, so those of different kinds can share one set.
 static bool is_new(Gathering *gathering, uint64_t id) {
-    return !(*map_slot(db_scratch(gathering->db), &gathering->seen, id))++;
+    return map_add(db_scratch(gathering->db), &gathering->seen, id);
 }
 
 static void add_finding(Gathering *gathering, Finding finding) {

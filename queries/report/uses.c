@@ -7,7 +7,7 @@
 #include "queries/values/values.h"
 
 static bool is_new(UseScan *scan, uint64_t id) {
-    return !(*map_slot(db_scratch(scan->db), &scan->seen, id))++;
+    return map_add(db_scratch(scan->db), &scan->seen, id);
 }
 
 static bool is_declared(TypeKind kind) {

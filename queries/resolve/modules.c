@@ -1,4 +1,5 @@
 // Which files make a module, and the index of what they declare.
+#include "core/base/order.h"
 #include "queries/plan/plan.h"
 #include "queries/resolve/names.h"
 
@@ -79,16 +80,12 @@ static bool index_entry(Db *db, ItemId id, IndexEntry *entry) {
     }
 }
 
-static int compare_words(uint64_t left, uint64_t right) {
-    return (left > right) - (left < right);
-}
-
 static int compare_entries(const void *left_entry, const void *right_entry) {
     const IndexEntry *left = left_entry;
     const IndexEntry *right = right_entry;
-    if (!SAME(left->owner, right->owner)) return compare_words(left->owner.hash, right->owner.hash);
-    if (!SAME(left->name, right->name)) return compare_words(left->name.hash, right->name.hash);
-    return compare_words(left->order, right->order);
+    if (!SAME(left->owner, right->owner)) return ORDER_OF(left->owner.hash, right->owner.hash);
+    if (!SAME(left->name, right->name)) return ORDER_OF(left->name.hash, right->name.hash);
+    return ORDER_OF(left->order, right->order);
 }
 
 ModuleIndex compute_module_index(Db *db, ModuleId key) {

@@ -1,4 +1,5 @@
 // Parses a file and gives each of its items an identity that survives edits to the others.
+#include "core/base/order.h"
 #include "queries/source/items.h"
 
 #include <stdlib.h>
@@ -78,7 +79,7 @@ static ParsedTree pack_tree(Db *db, ParsedTree parsed, NodeSpan **spans) {
 static int compare_ids(const void *left, const void *right) {
     uint64_t left_id = ((const FileItemIndex *)left)->id.hash;
     uint64_t right_id = ((const FileItemIndex *)right)->id.hash;
-    return (left_id > right_id) - (left_id < right_id);
+    return ORDER_OF(left_id, right_id);
 }
 
 FileSyntax compute_file_syntax(Db *db, FileId key) {

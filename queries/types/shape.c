@@ -1,4 +1,5 @@
 // The parts of declared types: their names, and the type of each.
+#include "core/base/order.h"
 #include "queries/types/check/checker.h"
 #include "queries/types/check/foreign.h"
 
@@ -55,7 +56,7 @@ static int compare_names(const void *left_name, const void *right_name) {
     const PartName *left = left_name;
     const PartName *right = right_name;
     if (!SAME(left->name, right->name)) return left->name.hash < right->name.hash ? -1 : 1;
-    return (left->index > right->index) - (left->index < right->index);
+    return ORDER_OF(left->index, right->index);
 }
 
 Shape compute_type_shape(Db *db, PartKey key) {

@@ -12,7 +12,7 @@ typedef struct {
 } Walk;
 
 static bool is_new(Walk *walk, QueryRef query) {
-    return !(*map_slot(db_scratch(walk->db), &walk->seen, hash_bytes(&query, sizeof query, 1) | 1))++;
+    return map_add(db_scratch(walk->db), &walk->seen, hash_bytes(&query, sizeof query, 1) | 1);
 }
 
 static void follow_adoptions(Walk *walk, QueryRef query) {

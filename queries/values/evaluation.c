@@ -1,6 +1,7 @@
 // The evaluator's host: each of its questions is a query.
 #include "queries/values/evaluation.h"
 
+#include "core/base/order.h"
 #include "queries/ir/instance_ir.h"
 #include "queries/layout/layout.h"
 #include "queries/plan/plan.h"
@@ -283,7 +284,7 @@ InstanceList compute_calls_to_failure(Db *db, InstanceId key) {
 int instance_compare(const void *left, const void *right) {
     uint64_t left_id = ((const InstanceId *)left)->hash;
     uint64_t right_id = ((const InstanceId *)right)->hash;
-    return (left_id > right_id) - (left_id < right_id);
+    return ORDER_OF(left_id, right_id);
 }
 
 bool instance_list_has(InstanceList sorted, InstanceId instance) {

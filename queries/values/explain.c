@@ -1,5 +1,7 @@
 #include "queries/values/explain.h"
 
+#include "core/base/order.h"
+
 #include <stdlib.h>
 
 typedef Array(ValueMention) MentionList;
@@ -74,8 +76,7 @@ static void find_prerequisites(Printing *printing, ValueExplanation *explanation
         ValueMentions reads = explain_reads(printing, (InstanceId){values.items[i].id});
         FOR_EACH (read, reads) {
             ARRAY_PUSH(printing->arena, &readings, (ValueReading){values.items[i], *read});
-            if (read->kind == MENTIONS_VALUE && !(*map_slot(db_scratch(db), &seen, read->id))++)
-                PUSH(db, &values, *read);
+            if (read->kind == MENTIONS_VALUE && map_add(db_scratch(db), &seen, read->id)) PUSH(db, &values, *read);
         }
     }
     explanation->prerequisites.items = readings.items;
@@ -87,7 +88,7 @@ static int costliest_first(const void *left_item, const void *right_item) {
     const FunctionCost *right = right_item;
     if (left->steps != right->steps) return left->steps > right->steps ? -1 : 1;
     int order = text_compare(left->function.name, right->function.name);
-    return order ? order : (left->function.id > right->function.id) - (left->function.id < right->function.id);
+    return order ? order : ORDER_OF(left->function.id, right->function.id);
 }
 
 static void find_costs(Printing *printing, ValueExplanation *explanation) {

@@ -12,6 +12,15 @@ Test(map, an_absent_key_has_the_value_zero) {
     arena_free(&arena);
 }
 
+Test(map, a_set_says_which_keys_are_new) {
+    Arena arena = {0};
+    Map set = {0};
+    cr_assert(map_add(&arena, &set, 7));
+    cr_assert_not(map_add(&arena, &set, 7));
+    cr_assert(map_get(&set, 7) && !map_get(&set, 8));
+    arena_free(&arena);
+}
+
 Test(map, values_survive_growth_and_keys_are_counted_once) {
     enum { COUNT = 10000 };
     Arena arena = {0};

@@ -1,5 +1,6 @@
 #include "lower/link/image/publish.h"
 
+#include "core/base/order.h"
 #include "lower/link/output.h"
 
 #include <errno.h>
@@ -75,7 +76,7 @@ static bool write_range(int file, Sections *sections, RegionKind kind, Range ran
 static int compare_ranges(const void *left_item, const void *right_item) {
     const Range *left = left_item;
     const Range *right = right_item;
-    return (left->start > right->start) - (left->start < right->start);
+    return ORDER_OF(left->start, right->start);
 }
 
 static bool write_lacked(int file, Sections *sections, Copy *copy, uint64_t *total) {

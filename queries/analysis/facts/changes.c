@@ -1,6 +1,7 @@
 // Only the uses that are known to read are listed here, so any new kind of use counts as a change.
 #include "queries/analysis/facts/changes.h"
 
+#include "core/base/order.h"
 #include "queries/ownership/places/standing.h"
 #include "queries/ownership/summaries/receivers.h"
 #include "queries/types/signature.h"
@@ -30,7 +31,7 @@ bool compute_receiver_is_addressed(Db *db, InstanceId key) {
     while (pending.count) {
         InstanceId method = pending.items[--pending.count];
         ItemId item = instance_of(db, method)->item;
-        if (item_in_library(db, item) || (*map_slot(db_scratch(db), &seen, method.hash))++) continue;
+        if (item_in_library(db, item) || !map_add(db_scratch(db), &seen, method.hash)) continue;
         if (item_signature(db, item)->flags & SIGNATURE_REQUIREMENT) continue;
         BodyView view = body_view(db, checked_body(db, method));
         FOR_EACH (expr, view.body->nodes) {
@@ -79,7 +80,7 @@ static void search_tree(Search *search, const Expr *expr, const Expr *call) {
 }
 
 static int compare_nodes(const void *left, const void *right) {
-    return (*(const NodeRef *)left > *(const NodeRef *)right) - (*(const NodeRef *)left < *(const NodeRef *)right);
+    return ORDER_OF(*(const NodeRef *)left, *(const NodeRef *)right);
 }
 
 NodeList compute_static_changes(Db *db, InstanceId key) {

@@ -2,6 +2,7 @@
 // everywhere once all its live assignments agree, which may decide more branches in another pass.
 #include "queries/analysis/facts/solver.h"
 
+#include "core/base/order.h"
 #include "queries/plan/plan.h"
 #include "queries/report/depth.h"
 
@@ -174,13 +175,8 @@ static void find_odd_widths(Solver *solver) {
 }
 
 static InstanceList wanted_statics(Solver *solver) {
-    InstanceId *wanted = solver->wanted.items;
-    size_t count = 0;
-    if (solver->wanted.count) qsort(wanted, solver->wanted.count, sizeof *wanted, instance_compare);
-    for (size_t i = 0; i < solver->wanted.count; i++) {
-        if (!count || !SAME(wanted[count - 1], wanted[i])) wanted[count++] = wanted[i];
-    }
-    return (InstanceList){wanted, count};
+    ORDER_DISTINCT(&solver->wanted, instance_compare);
+    return (InstanceList){solver->wanted.items, solver->wanted.count};
 }
 
 #define COPY(arena, array, span)                                                                                       \

@@ -60,8 +60,7 @@ static void follow(Walk *walk, InstanceId parent, const Edge *edge) {
     Db *db = walk->db;
     LiveMember target = {.instance = edge->instance, .parent = parent, .kind = (uint16_t)edge->kind};
     if (edge->kind == REFERENCE_IMPORT) {
-        if (!(*map_slot(db_scratch(db), &walk->is_imported, edge->instance.hash))++)
-            PUSH(db, &walk->imports, edge->instance);
+        if (map_add(db_scratch(db), &walk->is_imported, edge->instance.hash)) PUSH(db, &walk->imports, edge->instance);
         if (walk->roots->items[0].kind != ROOT_START) return;
         target = (LiveMember){.instance = root_start(db, true), .root = ROOT_START};
     } else if (instance_of(db, edge->instance)->kind == GENERATED_SHUTDOWN) {
@@ -108,7 +107,7 @@ static Walk walk_by_constants(Db *db, const RootList *roots) {
         if (walk.is_endless || plan_current(db)->testing) return walk;
         FOR_EACH (found, walk.reached) {
             InstanceId instance = found->member.instance;
-            if (found->member.flags & MEMBER_DESTROYED && !(*map_slot(db_scratch(db), &is_listed, instance.hash))++)
+            if (found->member.flags & MEMBER_DESTROYED && map_add(db_scratch(db), &is_listed, instance.hash))
                 PUSH(db, &destroyed, instance);
         }
         if (destroyed.count == count) return walk;
@@ -175,7 +174,7 @@ static void sort_by_file(Walk *walk) {
     Map ranks = {0};
     FOR_EACH (found, walk->reached) {
         FileId file = found->references->file;
-        if (!(*map_slot(db_scratch(db), &ranks, file.hash))++) PUSH(db, &files, ranked(db, file));
+        if (map_add(db_scratch(db), &ranks, file.hash)) PUSH(db, &files, ranked(db, file));
     }
     if (!files.count) return;
     qsort(files.items, files.count, sizeof *files.items, compare_files);

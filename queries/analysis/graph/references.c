@@ -1,4 +1,5 @@
 // The edges that leave one function or static, and the demands that code generation makes of it.
+#include "core/base/order.h"
 #include "queries/analysis/graph/graph.h"
 
 #include "queries/analysis/analysis.h"
@@ -103,7 +104,7 @@ static int compare_edges(const void *left, const void *right) {
 }
 
 static int compare_classes(const void *left, const void *right) {
-    return (*(const uint64_t *)left > *(const uint64_t *)right) - (*(const uint64_t *)left < *(const uint64_t *)right);
+    return ORDER_OF(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 static References keep_references(Collection *collection, ItemId item) {
@@ -117,14 +118,7 @@ static References keep_references(Collection *collection, ItemId item) {
     }
     collection->edges.count = count;
 
-    uint64_t *classes = collection->indirect_calls.items;
-    count = 0;
-    if (collection->indirect_calls.count)
-        qsort(classes, collection->indirect_calls.count, sizeof *classes, compare_classes);
-    for (size_t i = 0; i < collection->indirect_calls.count; i++) {
-        if (!count || classes[count - 1] != classes[i]) classes[count++] = classes[i];
-    }
-    collection->indirect_calls.count = count;
+    ORDER_DISTINCT(&collection->indirect_calls, compare_classes);
 
     References references = collection->references;
     references.file = item.hash ? item_of(db, item)->file : file_id(db, ORIGIN_LIBRARY, TEXT("<generated>"));

@@ -31,7 +31,7 @@ static void check_stack(Db *db, LiveKey key, const LiveIndex *index, const LiveM
     TextBuffer calls = {.arena = db_scratch(db)};
     for (Map seen = {0};; at = reentries[at].toward_cycle - 1) {
         text_appendf(&calls, "%s%s", calls.size ? " -> " : "", ir_instance_name(db, members[at].instance));
-        if ((*map_slot(db_scratch(db), &seen, at + 1))++) break;
+        if (!map_add(db_scratch(db), &seen, at + 1)) break;
     }
     ItemId item = instance_of(db, handler->instance)->item;
     report(db, DIAG_UNBOUNDED_STACK, site_of_item(item), "the stack of the interrupt handler `%s` has no bound",

@@ -7,8 +7,7 @@
 #include <stdlib.h>
 
 static bool is_observable(Db *db, TypeId type, Map *seen) {
-    if (!type.hash || !type_has(db, type, TRAIT_DESTROYS) || (*map_slot(db_scratch(db), seen, type.hash))++)
-        return false;
+    if (!type.hash || !type_has(db, type, TRAIT_DESTROYS) || !map_add(db_scratch(db), seen, type.hash)) return false;
     const Type *head = type_of(db, type);
     if (head->core == CORE_ERROR || head->depth > TYPE_NESTING_LIMIT) return true;
     if (head->core || head->kind == TYPE_ARRAY) {
@@ -41,7 +40,7 @@ InstanceList compute_shutdown_uses(Db *db, InstanceId key) {
         const References *references = live_references(db, pending.items[--pending.count]);
         if (references->flags & REFERENCES_TOO_DEEP) break;
         FOR_EACH (edge, references->edges) {
-            if (edge->kind == REFERENCE_IMPORT || (*map_slot(db_scratch(db), &seen, edge->instance.hash))++) continue;
+            if (edge->kind == REFERENCE_IMPORT || !map_add(db_scratch(db), &seen, edge->instance.hash)) continue;
             Reference target = {edge->instance, edge->kind};
             if (live_references(db, target)->flags & REFERENCES_NEED_DESTRUCTION) {
                 PUSH(db, &used, edge->instance);

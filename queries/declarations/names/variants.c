@@ -1,5 +1,6 @@
 // Public declarations that plans choose between must agree. Excluded source is never resolved, so they are compared as
 // they are written.
+#include "core/base/order.h"
 #include "queries/declarations/rules.h"
 #include "queries/plan/plan.h"
 
@@ -105,7 +106,7 @@ static void compare_pair(Db *db, const Variant *later, const Variant *earlier) {
 static void compare_group(Db *db, const Variant *group, size_t count) {
     Map selectors = {0};
     bool is_overloaded = false;
-    for (size_t i = 0; i < count; i++) is_overloaded |= (*map_slot(db_scratch(db), &selectors, group[i].selector))++;
+    for (size_t i = 0; i < count; i++) is_overloaded |= !map_add(db_scratch(db), &selectors, group[i].selector);
     Map firsts = {0};
     for (size_t i = 0; i < count; i++) {
         const Node *root = item_root(db, group[i].item);
@@ -149,7 +150,7 @@ static int compare_variants(const void *left_variant, const void *right_variant)
     const Variant *left = left_variant;
     const Variant *right = right_variant;
     if (!SAME(left->name, right->name)) return left->name.hash < right->name.hash ? -1 : 1;
-    return (left->order > right->order) - (left->order < right->order);
+    return ORDER_OF(left->order, right->order);
 }
 
 void rule_variants(Db *db, ModuleId module) {

@@ -1,5 +1,7 @@
 #include "queries/ir/emit/instructions.h"
 
+#include "core/base/order.h"
+
 #include <stdlib.h>
 
 void build_move(Builder *b, IrReg variable, IrReg value) {
@@ -200,7 +202,7 @@ void build_count_end(Builder *b, Counter counter) {
 static int compare_choices(const void *left, const void *right) {
     uint64_t left_key = ((const Choice *)left)->key;
     uint64_t right_key = ((const Choice *)right)->key;
-    return (left_key > right_key) - (left_key < right_key);
+    return ORDER_OF(left_key, right_key);
 }
 
 static void bisect(Builder *b, IrReg selector, const Choice *choices, size_t count) {

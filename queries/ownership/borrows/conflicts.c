@@ -13,7 +13,7 @@ static bool is_reporting(const Checker *self) {
 }
 
 static bool may_report(Checker *self, const Event *at) {
-    return is_reporting(self) && !(*map_slot(db_scratch(self->db), &self->reported, (uint64_t)at->expr->node + 1))++;
+    return is_reporting(self) && map_add(db_scratch(self->db), &self->reported, (uint64_t)at->expr->node + 1);
 }
 
 static bool conflicts(const Checker *self, const Fact *fact, PlaceId accessed, Access access) {

@@ -52,7 +52,7 @@ static void report_uses(Lendings *self, const Facts *state, const Lending *lendi
     Db *db = view->db;
     FOR_EACH (use, *state) {
         if (use->place != lending->place ||
-            (*map_slot(db_scratch(db), &self->reported, (uint64_t)use->cause->expr->node + 1))++)
+            !map_add(db_scratch(db), &self->reported, (uint64_t)use->cause->expr->node + 1))
             continue;
         report(db, DIAG_BORROW_CONFLICT, body_site(view->body, use->cause->expr),
                "cannot use %s while %s borrows it as mutable", graph_show(self->graph, use->cause),
@@ -88,7 +88,7 @@ void lent_check(Graph *graph) {
     Lendings self = {.graph = graph};
     Map seen = {0};
     FOR_EACH (expr, graph->view->body->nodes) {
-        if (is_holder(db, expr) && !(*map_slot(db_scratch(db), &seen, expr->instance.hash))++)
+        if (is_holder(db, expr) && map_add(db_scratch(db), &seen, expr->instance.hash))
             add_lendings(&self, expr->instance);
     }
     if (self.lendings.count) solver_run(graph, (Analysis){&self, step, keep_all});

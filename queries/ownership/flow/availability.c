@@ -33,7 +33,7 @@ static Site site_of(const Availability *self, const Event *event) {
 }
 
 static bool may_report(Availability *self, const Event *event) {
-    return self->reports && !(*map_slot(db_scratch(self->db), &self->reported, (uint64_t)event->expr->node + 1))++;
+    return self->reports && map_add(db_scratch(self->db), &self->reported, (uint64_t)event->expr->node + 1);
 }
 
 static void add(Availability *self, FactKind kind, PlaceId place, const Event *cause) {

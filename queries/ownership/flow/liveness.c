@@ -127,7 +127,7 @@ const Event *liveness_next_use(Liveness *liveness, uint32_t variable, const Even
         const Mention *next = next_mention(liveness, variable, point);
         if (next) return &graph->events.items[next->event];
         FOR_EACH (block, graph->blocks.items[point.block].successors) {
-            if (!(*map_slot(liveness->arena, &seen, (uint64_t)*block + 1))++)
+            if (map_add(liveness->arena, &seen, (uint64_t)*block + 1))
                 ARRAY_PUSH(liveness->arena, &queue, start_of(liveness, *block));
         }
     }

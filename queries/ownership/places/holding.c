@@ -30,7 +30,7 @@ static void search_type(Search *search, TypeId id, bool is_argument) {
     case TYPE_NAMED:
     case TYPE_PAYLOAD: {
         uint64_t key = type->item.hash + (type->kind == TYPE_PAYLOAD ? type->index + 1 : 0);
-        if (!(*map_slot(db_scratch(db), &search->opened, key))++) PUSH(db, &search->declarations, id);
+        if (map_add(db_scratch(db), &search->opened, key)) PUSH(db, &search->declarations, id);
         break;
     }
     case TYPE_ARRAY:

@@ -1,4 +1,5 @@
 // Summaries as a least fixed point, in one query for each recursive group.
+#include "core/base/order.h"
 #include "queries/ownership/borrows/borrows.h"
 #include "queries/ownership/summaries/links.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 static int compare_instances(const void *left, const void *right) {
     uint64_t one = ((const InstanceId *)left)->hash;
     uint64_t other = ((const InstanceId *)right)->hash;
-    return (one > other) - (one < other);
+    return ORDER_OF(one, other);
 }
 
 typedef struct {

@@ -26,7 +26,7 @@ static void add_use(Db *db, UseSet *uses, StaticUse use) {
 }
 
 static void add_instance(Db *db, InstanceSet *set, InstanceId instance) {
-    if (!(*map_slot(db_scratch(db), &set->seen, instance.hash))++) PUSH(db, &set->list, instance);
+    if (map_add(db_scratch(db), &set->seen, instance.hash)) PUSH(db, &set->list, instance);
 }
 
 static void note_static(const BodyView *view, UseSet *uses, const Expr *expr) {

@@ -28,7 +28,7 @@ ReceiverUse compute_receiver_use(Db *db, InstanceId definition) {
         if (use.changes && item_in_library(db, item)) return (ReceiverUse){.changes = true};
         if (!is_in_self(&view, call_receiver_place(expr))) continue;
         InstanceId method = instance_definition(db, called_function(db, expr));
-        if (!(*map_slot(db_scratch(db), &seen, method.hash))++) PUSH(db, &methods, method);
+        if (map_add(db_scratch(db), &seen, method.hash)) PUSH(db, &methods, method);
     }
     KEEP(db, use.methods, methods);
     return use;
@@ -56,7 +56,7 @@ static bool reaches(Db *db, InstanceId definition, bool wants_move) {
         const ReceiverUse *use = receiver_use(db, visited);
         if (wants_move ? use->moves : use->changes) return true;
         FOR_EACH (method, use->methods) {
-            if (!(*map_slot(db_scratch(db), &seen, method->hash))++) PUSH(db, &queue, *method);
+            if (map_add(db_scratch(db), &seen, method->hash)) PUSH(db, &queue, *method);
         }
     }
     return false;

@@ -170,7 +170,7 @@ static void check_target_variants(Validation *validation, const TomlValue *targe
     if (!variants->count) manifest_error(validation, variants->range, "a target needs at least one variant");
     Map listed = {0};
     FOR_EACH (name, *variants) {
-        if ((*map_slot(db_scratch(db), &listed, db_symbol(db, name->text).hash))++) {
+        if (!map_add(db_scratch(db), &listed, db_symbol(db, name->text).hash)) {
             manifest_error(validation, name->range, "the variant `%s` is listed twice", name->text.bytes);
         } else if (!toml_exists(toml_entry(declared, name->text))) {
             manifest_error(validation, name->range, "there is no table `[variant.%s]`", name->text.bytes);

@@ -1,4 +1,5 @@
 // A plan's parameters: those of the manifest with their overrides, and those of `--param`.
+#include "core/base/order.h"
 #include "queries/plan/project/planner.h"
 
 #include <inttypes.h>
@@ -78,7 +79,7 @@ static int by_name_then_strongest(const void *left_item, const void *right_item)
     const Candidate *left = left_item;
     const Candidate *right = right_item;
     int order = text_compare(left->setting.name, right->setting.name);
-    return order ? order : (left->strength < right->strength) - (left->strength > right->strength);
+    return order ? order : ORDER_OF(right->strength, left->strength);
 }
 
 void planner_resolve_parameters(Planner *planner, const Levels levels, PlanSettings *settings) {

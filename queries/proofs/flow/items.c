@@ -2,6 +2,7 @@
 // order on the line of those keys.
 #include "queries/proofs/flow/items.h"
 
+#include "core/base/order.h"
 #include "queries/proofs/flow/coverage.h"
 #include "queries/proofs/operations/bounds.h"
 #include "queries/proofs/operations/constants.h"
@@ -32,28 +33,7 @@ typedef struct {
 } Line;
 
 static int compare_texts(const void *left, const void *right) {
-    const Text *a = left;
-    const Text *b = right;
-    size_t common = a->size < b->size ? a->size : b->size;
-    int order = common ? memcmp(a->bytes, b->bytes, common) : 0;
-    return order ? order : (a->size > b->size) - (a->size < b->size);
-}
-
-static int compare_cuts(const void *left, const void *right) {
-    return integer_compare(*(const Integer *)left, *(const Integer *)right);
-}
-
-// Gives how many distinct ones there are; they come first.
-static size_t sort_distinct(void *elements, size_t count, size_t size, int (*compare)(const void *, const void *)) {
-    if (!count) return 0;
-    qsort(elements, count, size, compare);
-    char *bytes = elements;
-    size_t kept = 1;
-    for (size_t i = 1; i < count; i++) {
-        if (compare(bytes + ((kept - 1) * size), bytes + (i * size)))
-            memmove(bytes + (kept++ * size), bytes + (i * size), size);
-    }
-    return kept;
+    return text_compare(*(const Text *)left, *(const Text *)right);
 }
 
 static bool is_text(const Items *items) {
@@ -72,7 +52,7 @@ static void rank_texts(Items *items, const Expr *statement) {
             }
         }
     }
-    items->texts.count = sort_distinct(items->texts.items, items->texts.count, sizeof(Text), compare_texts);
+    ORDER_DISTINCT(&items->texts, compare_texts);
 }
 
 static bool key_of(const Items *items, const Expr *bound, Integer *key) {
@@ -108,7 +88,7 @@ static void read_item(Items *items, const Expr *test) {
 }
 
 static size_t piece_at(const Items *items, Integer cut) {
-    return (const Integer *)bsearch(&cut, items->cuts.items, items->cuts.count, sizeof cut, compare_cuts) -
+    return (const Integer *)bsearch(&cut, items->cuts.items, items->cuts.count, sizeof cut, integer_compare_items) -
            items->cuts.items;
 }
 
@@ -219,7 +199,7 @@ Reach items_check(Prover *prover, const Expr *statement) {
         items.has_default |= clause->count == 1;
         FOR_OPERANDS (test, clause, 1) read_item(&items, test);
     }
-    items.cuts.count = sort_distinct(items.cuts.items, items.cuts.count, sizeof(Integer), compare_cuts);
+    ORDER_DISTINCT(&items.cuts, integer_compare_items);
     Line line = paint_items(&items);
     if (items.has_default) return REACH_NEVER;
     if (type_kind(db, type_underlying(db, items.type)) == TYPE_ENUM) return check_members(&items, &line, statement);

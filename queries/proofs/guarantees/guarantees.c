@@ -157,7 +157,7 @@ static bool verify(Db *db, InstanceId key, uint32_t effect) {
     Map reported = {0};
     FOR_EACH (step, search.roots) {
         bool breaks = step->callee.hash ? cause_in(&search, step->callee) != NULL : step->effects & effect;
-        if (breaks && !(*map_slot(db_scratch(db), &reported, (uint64_t)step->node + 1))++) report_breach(&search, step);
+        if (breaks && map_add(db_scratch(db), &reported, (uint64_t)step->node + 1)) report_breach(&search, step);
     }
     return !reported.count;
 }

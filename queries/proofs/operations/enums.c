@@ -16,10 +16,6 @@ Interval enum_capacity(Db *db, TypeId type) {
     return base->type.hash ? interval_of_scalar(type_scalar(db, base->type)) : interval_empty();
 }
 
-static int compare_values(const void *left, const void *right) {
-    return integer_compare(*(const Integer *)left, *(const Integer *)right);
-}
-
 // Equal members get equal keys, and a member whose value failed gets 0.
 static uint64_t member_key(Db *db, TypeId type, size_t member, Integer *number) {
     *number = integer_of_unsigned(member);
@@ -47,7 +43,7 @@ EnumDomain compute_enum_domain(Db *db, TypeId key) {
         }
         PUSH(db, &first_equal, (uint32_t)*first - 1);
     }
-    if (values.count) qsort(values.items, values.count, sizeof *values.items, compare_values);
+    if (values.count) qsort(values.items, values.count, sizeof *values.items, integer_compare_items);
     EnumDomain domain = {0};
     if (enum_is_open(db, key)) {
         Interval capacity = enum_capacity(db, key);
@@ -77,8 +73,8 @@ bool enum_has_all(Db *db, TypeId type, Interval interval) {
     const EnumDomain *domain = enum_domain(db, type);
     if (!domain->values.count) return true;
     const Integer *low =
-        bsearch(&interval.low, domain->values.items, domain->values.count, sizeof *low, compare_values);
+        bsearch(&interval.low, domain->values.items, domain->values.count, sizeof *low, integer_compare_items);
     const Integer *high =
-        bsearch(&interval.high, domain->values.items, domain->values.count, sizeof *high, compare_values);
+        bsearch(&interval.high, domain->values.items, domain->values.count, sizeof *high, integer_compare_items);
     return low && high && integer_compare(integer_add(*low, integer_of(high - low)), *high) == 0;
 }
