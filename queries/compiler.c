@@ -35,14 +35,10 @@ void compiler_destroy(Db *db) {
     free(db);
 }
 
-static void invalidate(Db *db, QueryRef input) {
-    engine_invalidate(db->engine, (unsigned)input.query, input.key);
-}
-
 void compiler_invalidate(Db *db, SourcePath path) {
     FileId file = file_id(db, path.in_library ? ORIGIN_LIBRARY : ORIGIN_WORKSPACE, path.path);
-    invalidate(db, file_text_ref(db, file));
-    invalidate(db, directory_listing_ref(db, file));
+    db_invalidate(db, file_text_ref(db, file));
+    db_invalidate(db, directory_listing_ref(db, file));
     db->edited = true;
 }
 

@@ -69,6 +69,11 @@ bool db_query_is_input(QueryId query);
 // The key that `name_ref` was given.
 const void *db_query_key(const QueryRef *query);
 
+// Between requests: has an input read again.
+static inline void db_invalidate(Db *db, QueryRef input) {
+    engine_invalidate(db->engine, (unsigned)input.query, input.key);
+}
+
 // Lasts until the running query ends.
 static inline Arena *db_scratch(Db *db) {
     return engine_scratch(db->engine);

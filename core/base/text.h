@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 // A view; it owns nothing. Text made by the functions below is also NUL-terminated.
@@ -40,6 +41,11 @@ static inline bool text_is_continuation(char byte) {
 
 static inline bool text_is_break(char byte) {
     return byte == '\n' || byte == '\r';
+}
+
+// The size of the byte order mark that the text starts with, or 0.
+static inline uint32_t text_bom_size(Text text) {
+    return text_starts_with(text, TEXT("\xEF\xBB\xBF")) ? 3 : 0;
 }
 
 // Orders by bytes; a prefix comes first.

@@ -14,7 +14,7 @@ typedef struct {
 static bool add_word(Expansion *expansion, const char *word);
 
 static bool add_lines(Expansion *expansion, Text text) {
-    size_t start = text_starts_with(text, TEXT("\xEF\xBB\xBF")) ? 3 : 0;
+    size_t start = text_bom_size(text);
     while (start < text.size) {
         const char *end = memchr(text.bytes + start, '\n', text.size - start);
         Text line = {text.bytes + start, end ? (size_t)(end - text.bytes) - start : text.size - start};

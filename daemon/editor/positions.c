@@ -13,7 +13,7 @@ uint32_t position_offset(Text text, const json_t *position, Encoding encoding) {
     json_int_t line = json_integer_value(json_object_get(position, "line"));
     json_int_t units = json_integer_value(json_object_get(position, "character"));
     // Editors keep a byte order mark out of their columns.
-    size_t offset = text_starts_with(text, TEXT("\xEF\xBB\xBF")) ? 3 : 0;
+    size_t offset = text_bom_size(text);
     for (; line > 0 && offset < text.size; offset++) {
         bool is_half = text.bytes[offset] == '\r' && offset + 1 < text.size && text.bytes[offset + 1] == '\n';
         line -= text_is_break(text.bytes[offset]) && !is_half;

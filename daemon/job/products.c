@@ -13,7 +13,7 @@ bool products_find_script(Job *job, const char *output, const char **script) {
     const char *given = job->line.linker_script;
     if (!given) return true;
     const CompilerRequest *request = &job->plan->request;
-    if (request->kind != TARGET_FIRMWARE || strcmp(request->platform->os, "baremetal") != 0) {
+    if (request->kind != TARGET_FIRMWARE || !platform_is_bare(request->platform)) {
         JOB_REPORT(job, DIAG_USAGE,
                    "`--linker-script` is for firmware on a `baremetal` platform, and this is a %s for %s",
                    target_kind_name(request->kind), request->platform->name);

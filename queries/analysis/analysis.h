@@ -37,6 +37,10 @@ HASHED_END
 
 DECLARE_QUERY(instance_symbol, InstanceId, InstanceSymbol);
 
+static inline Text instance_symbol_text(Db *db, InstanceId instance) {
+    return db_text(db, instance_symbol(db, instance)->name);
+}
+
 typedef struct {
     CodeFunction function;
     ItemId item; // that its positions are relative to; none for a generated function

@@ -78,15 +78,11 @@ void code_file_fingerprint(Fingerprint *sum, const CodeFile *file) {
     FINGERPRINT_VALUE(sum, file->fingerprint);
 }
 
-static Text symbol_of(Db *db, InstanceId instance) {
-    return db_text(db, instance_symbol(db, instance)->name);
-}
-
 static CodeHandler handler_of(Db *db, Arena *arena, InstanceId instance) {
     ItemId item = instance_of(db, instance)->item;
     int vector = handler_vector(db, item);
-    return (CodeHandler){symbol_of(db, instance), vector < 0 ? db_text(db, item_of(db, item)->name)
-                                                             : text_format(arena, "sec_vector_%d", vector)};
+    return (CodeHandler){instance_symbol_text(db, instance), vector < 0 ? db_text(db, item_of(db, item)->name)
+                                                                        : text_format(arena, "sec_vector_%d", vector)};
 }
 
 CodeProgram analysis_program(Db *db, Arena *arena, Optimization optimization) {
@@ -95,9 +91,9 @@ CodeProgram analysis_program(Db *db, Arena *arena, Optimization optimization) {
     for (size_t i = 0; i < set->files.count; i++)
         files[i] = *code_file(db, (CodeKey){set->files.items[i].file, optimization});
     CodeProgram program = {
-        .files = {files, set->files.count}, .calls_c = set->calls_c, .panic = symbol_of(db, root_panic(db))};
+        .files = {files, set->files.count}, .calls_c = set->calls_c, .panic = instance_symbol_text(db, root_panic(db))};
     CodeSymbol *imports = ARENA_NEW(arena, CodeSymbol, set->imports.count);
-    for (size_t i = 0; i < set->imports.count; i++) imports[i].name = symbol_of(db, set->imports.items[i]);
+    for (size_t i = 0; i < set->imports.count; i++) imports[i].name = instance_symbol_text(db, set->imports.items[i]);
     program.imports.items = imports;
     program.imports.count = set->imports.count;
     Array(CodeSymbol) exports = {0};
@@ -105,10 +101,11 @@ CodeProgram analysis_program(Db *db, Arena *arena, Optimization optimization) {
     Array(CodeHandler) handlers = {0};
     const RootList *roots = program_roots(db, module_entry(db));
     FOR_EACH (root, *roots) {
-        if (root->kind == ROOT_PUBLIC) ARRAY_PUSH(arena, &kept, (CodeSymbol){symbol_of(db, root->instance)});
+        if (root->kind == ROOT_PUBLIC) ARRAY_PUSH(arena, &kept, (CodeSymbol){instance_symbol_text(db, root->instance)});
         if (root->kind == ROOT_HANDLER) ARRAY_PUSH(arena, &handlers, handler_of(db, arena, root->instance));
-        if (root->kind == ROOT_START) program.start = symbol_of(db, root_start(db, set->calls_c));
-        if (root->kind == ROOT_EXPORT) ARRAY_PUSH(arena, &exports, (CodeSymbol){symbol_of(db, root->instance)});
+        if (root->kind == ROOT_START) program.start = instance_symbol_text(db, root_start(db, set->calls_c));
+        if (root->kind == ROOT_EXPORT)
+            ARRAY_PUSH(arena, &exports, (CodeSymbol){instance_symbol_text(db, root->instance)});
     }
     program.exports.items = exports.items;
     program.exports.count = exports.count;

@@ -10,7 +10,7 @@ static Text spell_type(void *db, TypeId type) {
 }
 
 static Text spell_instance(void *db, InstanceId instance) {
-    return db_text(db, instance_symbol(db, instance)->name);
+    return instance_symbol_text(db, instance);
 }
 
 static void print_function(Db *db, TextBuffer *out, InstanceId instance, const IrFunction *function) {

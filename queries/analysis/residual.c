@@ -42,7 +42,7 @@ static uint64_t symbol_index(Translation *translation, InstanceId instance) {
     uint64_t known = map_get(&translation->symbol_indexes, instance.hash);
     if (known) return known - 1;
     require_complete(translation, references_include(translation->references, instance), "it uses what is not live");
-    PUSH(db, &translation->symbols, (CodeSymbol){db_text(db, instance_symbol(db, instance)->name)});
+    PUSH(db, &translation->symbols, (CodeSymbol){instance_symbol_text(db, instance)});
     *map_slot(db_scratch(db), &translation->symbol_indexes, instance.hash) = translation->symbols.count;
     return translation->symbols.count - 1;
 }
@@ -200,7 +200,7 @@ Residual compute_residual_function(Db *db, ResidualKey key) {
     FOR_EACH (instruction, ir->code) translate(&translation, instruction);
 
     Residual residual = {
-        .function.name = db_text(db, instance_symbol(db, variant.instance)->name),
+        .function.name = instance_symbol_text(db, variant.instance),
         .function.is_not_reentrant = key.is_not_reentrant,
         .function.ir = {.parameter_count = ir->parameter_count, .label_count = ir->label_count, .result = ir->result},
         .item = source->item};

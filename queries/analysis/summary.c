@@ -13,7 +13,7 @@ typedef struct {
 
 // The suffix that tells apart the symbols of local statics is no part of a name.
 static Text name_of(Db *db, InstanceId instance) {
-    Text name = db_text(db, instance_symbol(db, instance)->name);
+    Text name = instance_symbol_text(db, instance);
     const char *suffix = instance_of(db, instance)->kind == INSTANCE_REQUIRED ? strrchr(name.bytes, '#') : NULL;
     if (!suffix) return name;
     const char *lambda = strchr(suffix, '.');

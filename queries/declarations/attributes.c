@@ -150,7 +150,7 @@ static void check_vector(const Declaration *declaration, const Node *vector) {
 }
 
 static bool has_interrupts(Db *db) {
-    return strcmp(db->platform->os, "baremetal") == 0;
+    return platform_is_bare(db->platform);
 }
 
 static void check_handler(const Declaration *declaration) {

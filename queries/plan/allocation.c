@@ -14,12 +14,6 @@ typedef struct {
     }) edges;
 } Search;
 
-static ItemId users_item(Db *db, Reference member) {
-    ItemId item = member.kind == REFERENCE_FUNCTION ? instance_ir(db, member.instance)->item
-                                                    : instance_of(db, member.instance)->item;
-    return item.hash && !item_in_library(db, item) ? item : (ItemId){0};
-}
-
 // The first function on the way to the heap that a user would know by name.
 static const char *culprit(Search *search, InstanceId user) {
     Db *db = search->db;
@@ -64,7 +58,7 @@ bool compute_allocation_is_permitted(Db *db, ModuleId key) {
             Reference caller = search.edges.items[at - 1].from;
             if (SAME(caller.instance, heap) || map_get(&search.leads_to_heap, caller.instance.hash)) continue;
             *map_slot(db_scratch(db), &search.leads_to_heap, caller.instance.hash) = callee.hash;
-            ItemId item = users_item(db, caller);
+            ItemId item = reference_users_item(db, caller);
             if (!item.hash) {
                 PUSH(db, &queue, caller.instance);
                 continue;

@@ -5,10 +5,6 @@
 
 #include <stdlib.h>
 
-static void invalidate(Db *db, QueryRef input) {
-    engine_invalidate(db->engine, (unsigned)input.query, input.key);
-}
-
 void plan_enter(Db *db, const CompilerRequest *request) {
     const PlanSettings *settings = &request->settings;
     Plan plan = {
@@ -30,12 +26,12 @@ void plan_enter(Db *db, const CompilerRequest *request) {
     };
     db->plan = (PlanId){db_intern(db, &plan, sizeof plan)};
     db->platform = request->platform;
-    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) invalidate(db, plan_budget_ref(db, budget));
-    for (uint64_t fact = 0; fact < BUILD_FACT_COUNT; fact++) invalidate(db, plan_build_fact_ref(db, fact));
-    FOR_EACH (name, db->parameters_read) invalidate(db, plan_parameter_ref(db, *name));
-    invalidate(db, plan_parameter_names_ref(db, 0));
-    invalidate(db, plan_allocation_ref(db, 0));
-    invalidate(db, plan_named_file_ref(db, 0));
+    for (uint64_t budget = 0; budget < BUDGET_COUNT; budget++) db_invalidate(db, plan_budget_ref(db, budget));
+    for (uint64_t fact = 0; fact < BUILD_FACT_COUNT; fact++) db_invalidate(db, plan_build_fact_ref(db, fact));
+    FOR_EACH (name, db->parameters_read) db_invalidate(db, plan_parameter_ref(db, *name));
+    db_invalidate(db, plan_parameter_names_ref(db, 0));
+    db_invalidate(db, plan_allocation_ref(db, 0));
+    db_invalidate(db, plan_named_file_ref(db, 0));
 }
 
 const Plan *plan_current(Db *db) {

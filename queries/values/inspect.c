@@ -18,8 +18,12 @@ ValuePart part_element(Db *db, ValuePart first, TypeId element, uint64_t index) 
     return (ValuePart){first.value, first.at + index * evaluator_layout(db, element)->size, element};
 }
 
+Integer part_integer(Db *db, ValuePart part) {
+    return integer_from_bytes(part_bytes(part), type_scalar(db, part.type));
+}
+
 uint64_t part_unsigned(Db *db, ValuePart part) {
-    return integer_from_bytes(part_bytes(part), type_scalar(db, part.type)).magnitude[0];
+    return part_integer(db, part).magnitude[0];
 }
 
 size_t value_link_index(const Value *value, uint64_t at) {

@@ -22,6 +22,7 @@ static inline const uint8_t *part_bytes(ValuePart part) {
 ValuePart part_field(Db *db, ValuePart part, size_t field);
 ValuePart part_named(Db *db, ValuePart part, const char *name);
 ValuePart part_element(Db *db, ValuePart first, TypeId element, uint64_t index);
+Integer part_integer(Db *db, ValuePart part);
 // Of an unsigned integer of up to 64 bits.
 uint64_t part_unsigned(Db *db, ValuePart part);
 // The index of the first link at or after `at`.

@@ -66,10 +66,6 @@ static uint64_t target_offset(Db *db, ValuePart whole, uint64_t offset, TypeId p
            target_offset(db, part_field(db, whole, field), offset - from->fields.items[field].offset, pointee);
 }
 
-static Text symbol_of(Db *db, InstanceId instance) {
-    return db_text(db, instance_symbol(db, instance)->name);
-}
-
 static uint64_t text_offset(Writer *writer, const Value *value, uint64_t index) {
     if (!writer->text_offsets[index]) {
         const ValueObject *object = &value->objects.items[index];
@@ -88,7 +84,7 @@ static void write_static_address(Writer *writer, ValuePart pointer, const ValueL
     if (!*static_is_storable(db, target)) return;
     TypeId pointee = type_argument(db, pointer.type, 0);
     uint64_t addend = target_offset(db, value_whole(static_value(db, target)), link->addend, pointee);
-    PUSH(db, &writer->relocations, (CodeRelocation){at, addend, symbol_of(db, target)});
+    PUSH(db, &writer->relocations, (CodeRelocation){at, addend, instance_symbol_text(db, target)});
 }
 
 static void write_pointer(Writer *writer, ValuePart pointer, uint64_t at) {
@@ -104,7 +100,7 @@ static void write_pointer(Writer *writer, ValuePart pointer, uint64_t at) {
     case LINK_STATIC: write_static_address(writer, pointer, link, at); break;
     case LINK_FUNCTION:
         PUSH(db, &writer->functions, (InstanceId){link->target});
-        PUSH(db, &writer->relocations, (CodeRelocation){at, 0, symbol_of(db, (InstanceId){link->target})});
+        PUSH(db, &writer->relocations, (CodeRelocation){at, 0, instance_symbol_text(db, (InstanceId){link->target})});
         break;
     case LINK_ADDRESS: write_scalar(writer, at, (const uint8_t *)&link->addend, db->platform->pointer_bits / 8); break;
     case LINK_DANGLING: INVARIANT_FAIL("a storable value dangles");
@@ -191,7 +187,7 @@ StaticData compute_static_data(Db *db, InstanceId key) {
     }
     const Value *value = static_value(db, key);
     const Layout *layout = target_layout(db, value->type);
-    Text name = symbol_of(db, key);
+    Text name = instance_symbol_text(db, key);
     Writer writer = {.db = db,
                      .instance = key,
                      .bytes = engine_keep(db->engine, NULL, layout->size),

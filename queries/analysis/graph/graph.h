@@ -59,6 +59,8 @@ void references_fingerprint(Fingerprint *sum, const References *references);
 bool references_include(const References *references, InstanceId target);
 // For a diagnostic: the first live place in `user` that refers to `target`, or else its declaration.
 Site references_site(Db *db, Reference user, InstanceId target);
+// The item that a function or a static is written in; none if it is the library's or the compiler's.
+ItemId reference_users_item(Db *db, Reference reference);
 
 typedef enum {
     ROOT_NOT,

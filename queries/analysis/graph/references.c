@@ -197,3 +197,9 @@ bool references_include(const References *references, InstanceId target) {
     return references->edges.count &&
            bsearch(&target, references->edges.items, references->edges.count, sizeof(Edge), instance_compare);
 }
+
+ItemId reference_users_item(Db *db, Reference reference) {
+    ItemId item = reference.kind == REFERENCE_FUNCTION ? instance_ir(db, reference.instance)->item
+                                                       : instance_of(db, reference.instance)->item;
+    return item.hash && !item_in_library(db, item) ? item : (ItemId){0};
+}

@@ -77,8 +77,7 @@ InstanceId shutdown_function(Db *db, InstanceList statics) {
     if (!statics.count) return generated_shutdown(db, NULL, 0);
     Candidate *candidates = ARENA_NEW(db_scratch(db), Candidate, statics.count);
     for (size_t i = 0; i < statics.count; i++)
-        candidates[i] =
-            (Candidate){.instance = statics.items[i], .name = db_text(db, instance_symbol(db, statics.items[i])->name)};
+        candidates[i] = (Candidate){.instance = statics.items[i], .name = instance_symbol_text(db, statics.items[i])};
     qsort(candidates, statics.count, sizeof *candidates, names_descending);
     Map positions = {0};
     for (size_t i = 0; i < statics.count; i++)

@@ -21,9 +21,7 @@ static const Need NEEDS[] = {
 };
 
 static ItemId users_item(Db *db, const LiveMember *member) {
-    ItemId item = member->kind == REFERENCE_FUNCTION ? instance_ir(db, member->instance)->item
-                                                     : instance_of(db, member->instance)->item;
-    return item.hash && !item_in_library(db, item) ? item : (ItemId){0};
+    return reference_users_item(db, (Reference){member->instance, member->kind});
 }
 
 static void report_need(Db *db, const LiveIndex *index, const LiveMember *member, const Need *need) {

@@ -2,10 +2,6 @@
 #include "queries/declarations/named/named.h"
 #include "queries/values/inspect.h"
 
-static Integer part_integer(Db *db, ValuePart part) {
-    return integer_from_bytes(part_bytes(part), type_scalar(db, part.type));
-}
-
 bool read_decimal(Db *db, InstanceId instance, Decimal *decimal) {
     ValuePart whole = value_whole(static_value(db, instance));
     if (!whole.type.hash) return false;

@@ -29,7 +29,7 @@ const char *foreign_instance_name(Db *db, InstanceId instance) {
 }
 
 static void yield_output(Builder *b) {
-    if (strcmp(b->db->platform->os, "baremetal") != 0) object_call_core(b, "_YieldOutput", NO_TYPES, 0, NO_OPERANDS);
+    if (!platform_is_bare(b->db->platform)) object_call_core(b, "_YieldOutput", NO_TYPES, 0, NO_OPERANDS);
 }
 
 static TypeId result_of(Db *db, TypeId signature) {

@@ -64,7 +64,7 @@ Manifest compute_project_manifest(Db *db, FileId key) {
     const FileText *file = file_text(db, manifest_file(db, key));
     Manifest manifest = {.text = file->fingerprint};
     Array(uint32_t) line_starts = {0};
-    PUSH(db, &line_starts, text_starts_with(file->text, TEXT("\xEF\xBB\xBF")) ? 3 : 0);
+    PUSH(db, &line_starts, text_bom_size(file->text));
     for (uint32_t at = 0; at < file->text.size; at++) {
         if (file->text.bytes[at] == '\n') PUSH(db, &line_starts, at + 1);
     }

@@ -194,10 +194,6 @@ static bool float_key(const uint8_t *bytes, unsigned bits, Integer *key) {
     return (pattern & ~sign) <= infinity;
 }
 
-static Integer part_integer(Db *db, ValuePart part) {
-    return integer_from_bytes(part_bytes(part), type_scalar(db, part.type));
-}
-
 // The position of the leading digit, then the digits, padded to more than any coefficient has.
 static Integer decimal_key(Db *db, ValuePart decimal) {
     enum { PADDED_DIGITS = 40 };

@@ -291,7 +291,7 @@ LexedFile lex_file(ErrorLog *log, Text source) {
     Scanner scanner = {.log = log,
                        .arena = log->arena,
                        .source = source.bytes,
-                       .at = text_starts_with(source, TEXT("\xEF\xBB\xBF")) ? 3 : 0,
+                       .at = text_bom_size(source),
                        .at_line_start = true,
                        .first_bad_byte = UINT32_MAX,
                        .value = {.arena = log->arena}};
