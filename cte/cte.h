@@ -80,8 +80,6 @@ void cte_destroy(Evaluation *evaluation);
 
 // Runs `function`, whose only parameter is the address at which it must leave a value of `type`. Call it once.
 CteResult cte_evaluate(Evaluation *evaluation, InstanceId function, TypeId type);
-// The calls in progress, outermost first, for a host that is being unwound or is showing progress.
-size_t cte_active_calls(const Evaluation *evaluation, InstanceId *calls, size_t capacity);
 
 HASHED_BEGIN
 typedef struct {

@@ -35,7 +35,7 @@ static void append_scalar(TextBuffer *out, int32_t scalar) {
     text_append(out, (Text){(const char *)bytes, (size_t)utf8proc_encode_char(scalar, bytes)});
 }
 
-void glyph_print(TextBuffer *out, Glyph glyph) {
+static void glyph_print(TextBuffer *out, Glyph glyph) {
     if (glyph.scalar == '\t') {
         text_appendf(out, "%*s", TAB_WIDTH, "");
     } else {

@@ -13,10 +13,9 @@ typedef struct {
 
 // `offset` is less than the text's size.
 Glyph glyph_at(Text text, size_t offset);
-// The terminal columns that glyph_print fills.
+// The terminal columns that it fills when it is printed.
 size_t glyph_width(Glyph glyph);
 // A tab becomes spaces, and whatever cannot be shown as it is becomes a visible stand-in.
-void glyph_print(TextBuffer *out, Glyph glyph);
 void glyph_print_all(TextBuffer *out, Text text);
 // Valid UTF-8: `text` itself, or a copy in `arena` with U+FFFD for each invalid byte.
 Text glyph_repair(Arena *arena, Text text);

@@ -154,9 +154,3 @@ CteResult cte_evaluate(Evaluation *evaluation, InstanceId function, TypeId type)
     evaluation->memory = (Memory){0};
     return (CteResult){.value = value, .steps = steps_spent(evaluation)};
 }
-
-size_t cte_active_calls(const Evaluation *evaluation, InstanceId *calls, size_t capacity) {
-    size_t count = depth_of(evaluation) < capacity ? depth_of(evaluation) : capacity;
-    for (size_t i = 0; i < count; i++) calls[i] = evaluation->calls[i].routine->instance;
-    return count;
-}

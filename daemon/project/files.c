@@ -16,7 +16,8 @@ const char *files_shown(Job *job, const char *path) {
     return text_format(&job->arena, "%s%s", prefix.bytes, basename(path)).bytes;
 }
 
-bool files_fail(Job *job, const char *path) {
+// Reports that `path` cannot be written, for the reason in errno, and returns false.
+static bool files_fail(Job *job, const char *path) {
     const char *cause = strerror(errno);
     JOB_REPORT(job, DIAG_UNWRITABLE_OUTPUT, "cannot write `%s`: %s", files_shown(job, path), cause);
     return false;

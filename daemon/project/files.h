@@ -9,8 +9,6 @@
 
 // An absolute path as the caller would spell it, in the job's arena.
 const char *files_shown(Job *job, const char *path);
-// Reports that `path` cannot be written, for the reason in errno, and returns false.
-bool files_fail(Job *job, const char *path);
 // Makes a directory, and those above it that are missing.
 bool files_make_directory(Job *job, const char *path);
 // Replaces or creates a file in one step. One that exists keeps its permissions, and a link to it stays a link.

@@ -104,27 +104,3 @@ const char *expr_kind_name(ExprKind kind) {
     };
     return NAMES[kind] + strlen("EXPR_");
 }
-
-static void print_expr(Db *db, TextBuffer *out, const Expr *expr, int depth) {
-    text_appendf(out, "%*s%s", 2 * depth, "", expr_kind_name(expr->kind));
-    if (expr->op) text_appendf(out, " %s", operator_spelling(expr->op));
-    if (expr->index) text_appendf(out, " #%u", expr->index);
-    if (expr->kind == EXPR_INTEGER)
-        text_appendf(out, " %s", integer_show(db_scratch(db), expr_integer(db, expr)).bytes);
-    if (expr->kind == EXPR_STRING) text_appendf(out, " \"%s\"", db_spelling(db, expr->text));
-    if (expr->kind == EXPR_CALL || expr->kind == EXPR_STATIC || expr->kind == EXPR_FUNCTION) {
-        text_appendf(out, " %s", instance_show(db, expr->instance));
-    }
-    if (expr->flags) text_appendf(out, " flags=%#x", expr->flags);
-    if (expr->handler) text_appendf(out, " handler=#%u", expr->handler);
-    text_appendf(out, " : %s\n", type_show(db, expr->type));
-    FOR_OPERANDS (child, expr, 0) print_expr(db, out, child, depth + 1);
-}
-
-void body_print(Db *db, TextBuffer *out, const Body *body) {
-    for (size_t i = 1; i < body->locals.count; i++) {
-        const Local *local = &body->locals.items[i];
-        text_appendf(out, "#%zu %s: %s\n", i, db_spelling(db, local->name), type_show(db, local->type));
-    }
-    if (body_is_valid(body)) print_expr(db, out, body->nodes.items, 0);
-}

@@ -159,5 +159,3 @@ void expr_set_integer(Db *db, Expr *expr, Integer value);
 // Whether finding the place has no effect and cannot fail: a local or a static, through fields and references.
 bool place_is_simple(const Expr *place);
 const char *expr_kind_name(ExprKind kind);
-// One node a line, indented, for tests and debugging.
-void body_print(Db *db, TextBuffer *out, const Body *body);

@@ -118,9 +118,6 @@ Test(host, a_callback_may_never_return) {
         evaluate(root);
         cr_assert_fail("the evaluation never polled");
     }
-    InstanceId calls[3];
-    cr_assert_eq(cte_active_calls(world->evaluation, calls, 3), 2);
-    cr_assert(calls[0].hash == root->id.hash && calls[1].hash == spin->id.hash);
     world->escape = NULL;
     cr_assert_eq(evaluate_number(root), 1000000);
     if (__lsan_do_recoverable_leak_check) cr_assert_eq(__lsan_do_recoverable_leak_check(), 0);

@@ -145,13 +145,6 @@ void object_destroy(Builder *b, TypeId type, IrReg address) {
     }
 }
 
-void object_destroy_run(Builder *b, TypeId element, IrReg first, IrReg count) {
-    if (!object_releases(b, element)) return;
-    Counter counter = build_count_down(b, count);
-    object_destroy(b, element, build_element(b, element, first, counter.index));
-    build_count_end(b, counter);
-}
-
 static Scalar tag_scalar(Builder *b, TypeId type) {
     size_t variants = type_part_count(b->db, type_underlying(b->db, type));
     if (variants <= UINT8_MAX) return SCALAR_U8;

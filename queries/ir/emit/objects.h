@@ -41,7 +41,6 @@ void object_share(Builder *b, TypeId type, IrReg address);
 void object_share_run(Builder *b, TypeId element, IrReg first, IrReg count);
 IrReg object_copy(Builder *b, TypeId type, IrReg address, IrReg into);
 void object_destroy(Builder *b, TypeId type, IrReg address);
-void object_destroy_run(Builder *b, TypeId element, IrReg first, IrReg count);
 
 // Whether the union at `address` holds the variant, or the enum there equals the member.
 IrReg object_holds(Builder *b, TypeId type, IrReg address, size_t variant);

@@ -148,7 +148,8 @@ Interval bounds_of_value(Prover *prover, const Expr *expr) {
     return *notes->interval;
 }
 
-Interval bounds_of_length(Prover *prover, const Expr *access) {
+// Of the length of the sequence that an ELEMENT or a SLICE is taken from.
+static Interval bounds_of_length(Prover *prover, const Expr *access) {
     uint64_t length = 0;
     if (type_fixed_length(prover->db, expr_child(access, 0)->type, &length))
         return interval_point(integer_of_unsigned(length));

@@ -10,8 +10,6 @@ Interval bounds_of_storage(Db *db, TypeId type);
 Interval bounds_of_result(Db *db, const Expr *expr);
 Interval bounds_of_type(Db *db, TypeId type);
 Interval bounds_of_value(Prover *prover, const Expr *expr);
-// Of the length of the sequence that an ELEMENT or a SLICE is taken from.
-Interval bounds_of_length(Prover *prover, const Expr *access);
 // Whether `position op Len` surely holds for that sequence, where `op` is OP_LESS or OP_LESS_EQUAL.
 bool bounds_below_length(Prover *prover, const Expr *position, Operator op, const Expr *access);
 // Whether the condition surely has this value.

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-bool enum_is_open(Db *db, TypeId type) {
+static bool enum_is_open(Db *db, TypeId type) {
     return declared_base(db, type_of(db, type)->item)->bits || shape_of(db, type)->flags & SHAPE_FOREIGN;
 }
 

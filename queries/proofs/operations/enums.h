@@ -14,7 +14,6 @@ typedef struct {
 DECLARE_QUERY(enum_domain, TypeId, EnumDomain);
 void enum_domain_fingerprint(Fingerprint *sum, const EnumDomain *domain);
 
-bool enum_is_open(Db *db, TypeId type);
 // What an integer enum's backing, or its `bit[N]`, can hold.
 Interval enum_capacity(Db *db, TypeId type);
 // From the least to the greatest value of an integer enum.

@@ -10,7 +10,6 @@
 // A function's body, or a lambda's: what `return`, `break` and `try` cannot cross.
 typedef struct Activation {
     TypeId result;
-    uint32_t self;        // the local, or 0
     uint32_t constructed; // in an `init`, the local that a bare `return` gives
     bool ends_in_ok;      // a fallible setter or `init`, or a test
     const char *no_defer; // where we are, if `defer` may not stand here
