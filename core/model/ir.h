@@ -18,10 +18,10 @@ typedef enum {
 enum {
     IR_CHECKED = 1 << 0,           // an implicit check that panics; Unchecked residual code drops it
     IR_WRAPPING = 1 << 1,          // for IR_ADD, IR_SUBTRACT and IR_MULTIPLY
-    IR_CALLS_AT_RUN_TIME = 1 << 7, // for IR_MOVE: residual code gets the result from a call of `instance` instead
     IR_VOLATILE = 1 << 2,          // for IR_LOAD and IR_STORE; forbidden at compile time
-    IR_ON_BYTES = 1 << 6,          // for IR_CALL; see ByteRoutine
     IR_UNALIGNED = 1 << 3,         // for IR_LOAD and IR_STORE
+    IR_ON_BYTES = 1 << 4,          // for IR_CALL; see ByteRoutine
+    IR_CALLS_AT_RUN_TIME = 1 << 5, // for IR_MOVE: residual code gets the result from a call of `instance` instead
 };
 
 // The `detail` of an IR_CALL with IR_ON_BYTES: loops that the evaluator does by itself, in place of the callee.
