@@ -72,9 +72,21 @@ static bool reads_other_files(const Link *link) {
     return link->options->inputs.count || link->options->linker_script;
 }
 
-static LowerResult replace_output(const Link *link, const char *temporary) {
-    if (chmod(temporary, link->mode) != 0 || rename(temporary, link->output) != 0) {
-        return output_cannot_write(link, strerror(errno));
+// False, with errno set, on failure.
+static bool write_new_file(const Link *link, const char *path, Text bytes) {
+    output_begin_writing();
+    FILE *file = fopen(path, "wxe");
+    bool written = file && fchmod(fileno(file), link->mode) == 0 && fwrite(bytes.bytes, bytes.size, 1, file);
+    if (file) written &= fclose(file) == 0;
+    output_end_writing();
+    return written;
+}
+
+static LowerResult replace_output(const Link *link, const char *temporary, Text bytes) {
+    if (!write_new_file(link, temporary, bytes) || rename(temporary, link->output) != 0) {
+        LowerResult failure = output_cannot_write(link, strerror(errno));
+        unlink(temporary);
+        return failure;
     }
     struct stat file;
     if (!reads_other_files(link) && stat(link->output, &file) == 0) {
@@ -89,15 +101,15 @@ static LowerResult link_with_lld(Link *link) {
         if (!S_ISREG(file.st_mode)) return output_cannot_write(link, "it exists and is not a regular file");
         if (!reads_other_files(link) && is_current(link, &file)) return (LowerResult){.status = LOWER_OK};
     }
+    output_remove_abandoned(link);
     const char *temporary = output_temporary_path(link);
     if (!temporary) return output_cannot_write(link, strerror(errno));
 
     prepare_units(link);
-    LowerResult result = lld_link(link, temporary);
-    if (result.status == LOWER_OK && product_is_relocatable(link->product)) result = product_finish(link, temporary);
-    if (result.status == LOWER_OK) result = replace_output(link, temporary);
-    if (result.status != LOWER_OK) unlink(temporary);
-    return result;
+    Text bytes = {0};
+    LowerResult result = lld_link(link, &bytes);
+    if (result.status == LOWER_OK && product_is_relocatable(link->product)) result = product_finish(link, &bytes);
+    return result.status == LOWER_OK ? replace_output(link, temporary, bytes) : result;
 }
 
 LowerResult link_executable(Link *link) {

@@ -3,7 +3,7 @@
 
 #include "lower/link/link.h"
 
-// Creates the file `path`, which the caller removes on failure. The result's text is in the link's arena.
-LowerResult lld_link(const Link *link, const char *path);
-// Runs it or one of its companions. Standard output becomes the new file `path`, or is dropped if that is NULL.
-LowerResult lld_run_tool(const Link *link, char *const *command, Text input, const char *path);
+// The bytes that these give, and the result's text, are in the link's arena.
+LowerResult lld_link(const Link *link, Text *linked);
+// Runs it or one of its companions as a filter, which finds `input` at /proc/self/fd/0 and `list` at /proc/self/fd/3.
+LowerResult lld_run_tool(const Link *link, char *const *command, Text input, Text list, Text *output);

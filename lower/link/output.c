@@ -1,18 +1,49 @@
 #include "lower/link/output.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <sys/random.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+#define TEMPORARY_PREFIX ".secd-"
+enum { TEMPORARY_DIGITS = 16, ABANDONED_SECONDS = 60 * 60 };
 
 // The table of descriptors belongs to the process, and so does this.
 static pthread_rwlock_t descriptors = PTHREAD_RWLOCK_INITIALIZER;
 
+static Text output_directory(const Link *link) {
+    return text_copy(link->arena, (Text){link->output, (size_t)(basename(link->output) - link->output)});
+}
+
+static bool is_temporary_name(const char *name) {
+    if (!text_starts_with(text_of(name), TEXT(TEMPORARY_PREFIX))) return false;
+    const char *digits = name + strlen(TEMPORARY_PREFIX);
+    return strspn(digits, "0123456789abcdef") == TEMPORARY_DIGITS && !digits[TEMPORARY_DIGITS];
+}
+
+void output_remove_abandoned(const Link *link) {
+    DIR *directory = opendir(output_directory(link).bytes);
+    if (!directory) return;
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        struct stat file;
+        if (is_temporary_name(entry->d_name) &&
+            fstatat(dirfd(directory), entry->d_name, &file, AT_SYMLINK_NOFOLLOW) == 0 &&
+            time(NULL) - file.st_mtime > ABANDONED_SECONDS)
+            unlinkat(dirfd(directory), entry->d_name, 0);
+    }
+    closedir(directory);
+}
+
 const char *output_temporary_path(const Link *link) {
-    Text directory = text_copy(link->arena, (Text){link->output, (size_t)(basename(link->output) - link->output)});
+    Text directory = output_directory(link);
     uint64_t unique = 0;
     if (access(directory.bytes, W_OK | X_OK) != 0 || getrandom(&unique, sizeof unique, 0) < 0) return NULL;
-    return text_format(link->arena, "%s.secd-%016" PRIx64, directory.bytes, unique).bytes;
+    return text_format(link->arena, "%s" TEMPORARY_PREFIX "%0*" PRIx64, directory.bytes, TEMPORARY_DIGITS, unique)
+        .bytes;
 }
 
 LowerResult output_cannot_write(const Link *link, const char *cause) {

@@ -5,6 +5,8 @@
 
 // An unused, hidden name beside the output, in the link's arena. NULL, with errno set, if nothing can be made there.
 const char *output_temporary_path(const Link *link);
+// Removes such files that killed servers left there. One that is under an hour old may be in use, and stays.
+void output_remove_abandoned(const Link *link);
 LowerResult output_cannot_write(const Link *link, const char *cause);
 
 // A program cannot start while any process has it open for writing, and a child has copies of all our descriptors for

@@ -13,6 +13,6 @@ typedef Array(Text) Spellings;
 
 // The symbols that others may use, as the linker spells them. In the link's arena.
 Spellings product_public_symbols(const Link *link);
-// Turns the linker's relocatable output into the product, in place. Every other symbol becomes local, so that it can
+// Turns the linker's relocatable output into the product. Every other symbol becomes local, so that it can
 // be linked with C's own `memcpy`, and with another product of Sec.
-LowerResult product_finish(const Link *link, const char *path);
+LowerResult product_finish(const Link *link, Text *object);

@@ -207,6 +207,7 @@ LowerResult publish(Publisher *publisher, Sections *sections, bool has_moved, co
     if (output->is_known && !output->lack_count && (status.st_mode & ALLPERMS) == link->mode) {
         return (LowerResult){.status = LOWER_OK};
     }
+    if (!output->is_known) output_remove_abandoned(link);
     Turn turn = {.publisher = publisher, .sections = sections, .link = link, .fresh.is_known = true};
     bool exchanged = output->is_known && patch_spare(&turn) && exchange_with_output(&turn, publisher->spare_path);
     if (!exchanged && !replace_with_new_file(&turn, exists)) return turn.result;
