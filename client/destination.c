@@ -1,11 +1,9 @@
 #include "client/destination.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static bool is_standard_output(const char *path) {
     return !path || strcmp(path, "-") == 0;
@@ -24,22 +22,12 @@ bool destination_check(Client *client, const char *path) {
     return false;
 }
 
-static bool write_all(int file, Text text) {
-    for (size_t written = 0; written < text.size;) {
-        ssize_t size = TEMP_FAILURE_RETRY(write(file, text.bytes + written, text.size - written));
-        if (size < 0) return false;
-        written += (size_t)size;
-    }
-    return true;
-}
-
 bool destination_write(Client *client, const char *path, Text text) {
-    if (is_standard_output(path)) {
-        return write_all(STDOUT_FILENO, text) ||
-               client_fail(client, DIAG_UNWRITABLE_OUTPUT, "cannot write to standard output");
-    }
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
-    bool written = file >= 0 && write_all(file, text);
-    if (file >= 0 && close(file) != 0) written = false;
-    return written || client_fail(client, DIAG_UNWRITABLE_OUTPUT, "cannot write `%s`", path);
+    bool is_standard = is_standard_output(path);
+    FILE *file = is_standard ? stdout : fopen(path, "we");
+    bool written = file && (!text.size || fwrite(text.bytes, text.size, 1, file));
+    if (file && (is_standard ? fflush(file) : fclose(file)) != 0) written = false;
+    if (written) return true;
+    return is_standard ? client_fail(client, DIAG_UNWRITABLE_OUTPUT, "cannot write to standard output")
+                       : client_fail(client, DIAG_UNWRITABLE_OUTPUT, "cannot write `%s`", path);
 }

@@ -1,10 +1,12 @@
 #include "client/exchange.h"
 
+#include "client/last_words.h"
 #include "client/progress.h"
 #include "client/rendezvous.h"
 #include "client/spawn.h"
 
 #include <errno.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -81,35 +83,38 @@ static Outcome converse(Client *client, const Installation *installation, int co
     return outcome;
 }
 
-static Outcome ask_private_server(Client *client, const Installation *installation, Reply *reply) {
+static Outcome ask_private_server(Client *client, const Installation *installation, Reply *reply, Text *last_words) {
+    int log = memfd_create("secd-log", MFD_CLOEXEC);
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (log < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         client_fail(client, DIAG_SERVER_UNAVAILABLE, "cannot make a socket");
         return OUTCOME_NO_SERVER;
     }
-    pid_t server = spawn_private_server(client, installation->server, ends[1]);
+    pid_t server = spawn_private_server(client, installation->server, ends[1], log);
     close(ends[1]);
     if (server < 0) return OUTCOME_NO_SERVER;
     Outcome outcome = converse(client, installation, ends[0], reply);
     waitpid(server, NULL, 0);
+    *last_words = last_words_read(client, log, 0);
+    close(log);
     return outcome;
 }
 
 // Each attempt looks for the installation anew, as a server also goes away when its program is replaced.
-static Outcome attempt(Client *client, Reply *reply) {
+static Outcome attempt(Client *client, Reply *reply, Text *last_words) {
     Installation installation;
     if (!locations_find_installation(client, &installation)) return OUTCOME_NO_SERVER;
     client->request.library = installation.library;
-    if (client->line.no_daemon) return ask_private_server(client, &installation, reply);
+    if (client->line.no_daemon) return ask_private_server(client, &installation, reply, last_words);
     unsigned traits = command_info(client->line.command)->traits;
     int connection = rendezvous_connect(client, &installation, traits & (TRAIT_COMPILES | TRAIT_FORMATS));
     // These are worth no server of their own, but one that runs must hear of them.
     if (connection < 0 && traits & TRAIT_TENDS && !client->diagnostics.count)
-        return ask_private_server(client, &installation, reply);
+        return ask_private_server(client, &installation, reply, last_words);
     return connection < 0 ? OUTCOME_NO_SERVER : converse(client, &installation, connection, reply);
 }
 
-static void report(Client *client, Outcome outcome) {
+static void report(Client *client, Outcome outcome, Text last_words) {
     Arena *arena = &client->arena;
     Diagnostics *diagnostics = &client->diagnostics;
     switch (outcome) {
@@ -127,15 +132,9 @@ static void report(Client *client, Outcome outcome) {
         break;
     case OUTCOME_UNHEARD:
         diagnostics_add_unplaced(arena, diagnostics, DIAG_SERVER_UNAVAILABLE, "secd ended before it read the request");
-        if (client->line.no_daemon) break;
-        diagnostics_add_help(arena, diagnostics, "see `%s/" RENDEZVOUS_LOG "`", locations_server_directory(client));
+        if (last_words.size) diagnostics_add_help(arena, diagnostics, "it wrote: %s", last_words.bytes);
         break;
-    case OUTCOME_DIED:
-        diagnostics_add_unplaced(arena, diagnostics, DIAG_INVARIANT_FAILURE, "the compiler died during this request");
-        if (client->line.no_daemon) break;
-        diagnostics_add_help(arena, diagnostics, "it was tried twice; please report this, with `%s/" RENDEZVOUS_LOG "`",
-                             locations_server_directory(client));
-        break;
+    case OUTCOME_DIED: last_words_report(client, last_words); break;
     }
 }
 
@@ -144,12 +143,16 @@ static void report(Client *client, Outcome outcome) {
 bool exchange_request(Client *client, Reply *reply) {
     enum { MOST_DEATHS = 2, MOST_ATTEMPTS = 5 };
     Outcome outcome = OUTCOME_NO_SERVER;
+    Text last_words = TEXT("");
+    off_t log_end = 0;
     for (int attempts = 0, deaths = 0; attempts < MOST_ATTEMPTS && deaths < MOST_DEATHS; attempts++) {
-        outcome = attempt(client, reply);
+        outcome = attempt(client, reply, &last_words);
         bool lost = outcome == OUTCOME_DIED || outcome == OUTCOME_UNHEARD || outcome == OUTCOME_REFUSED;
         if (!lost || client->line.no_daemon) break;
         deaths += outcome != OUTCOME_UNHEARD;
+        if (attempts) last_words = last_words_in_log(client, log_end);
+        log_end = last_words_log_end(client);
     }
-    report(client, outcome);
+    report(client, outcome, last_words);
     return outcome == OUTCOME_ANSWERED;
 }

@@ -65,6 +65,10 @@ const char *locations_server_directory(Client *client) {
     return text_format(&client->arena, "%s/secd-%u", locations_temporary_directory(client), geteuid()).bytes;
 }
 
+const char *locations_log(Client *client) {
+    return join(client, text_of(locations_server_directory(client)), LAUNCH_LOG);
+}
+
 const char *locations_cache_directory(Client *client) {
     const char *path = path_setting(client, "SECD_CACHE");
     if (path) return path;

@@ -13,6 +13,7 @@ typedef struct {
 bool locations_find_installation(Client *client, Installation *installation);
 
 const char *locations_server_directory(Client *client);
+const char *locations_log(Client *client);
 const char *locations_cache_directory(Client *client);
 const char *locations_temporary_directory(Client *client);
 // Makes a directory and its missing parents. False, with errno set, if that fails.

@@ -186,8 +186,8 @@ int relay_run(Client *client) {
         if (relay.status != NOT_ENDED || deaths < MOST_DEATHS) continue;
         diagnostics_add_unplaced(&client->arena, &client->diagnostics, DIAG_INVARIANT_FAILURE,
                                  "the compiler keeps dying in this session");
-        diagnostics_add_help(&client->arena, &client->diagnostics, "please report this, with `%s/" RENDEZVOUS_LOG "`",
-                             locations_server_directory(client));
+        diagnostics_add_help(&client->arena, &client->diagnostics, "please report this, with the log `%s`",
+                             locations_log(client));
         break;
     }
     while (relay.memos) free_memo(&relay.memos);

@@ -63,7 +63,7 @@ static bool try_to_connect(Rendezvous *meeting) {
 }
 
 static bool hand_over(const Rendezvous *meeting, int listener) {
-    int log = openat(meeting->directory, RENDEZVOUS_LOG, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int log = openat(meeting->directory, LAUNCH_LOG, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (log < 0) return fail(meeting, "open the server's log");
     bool started = spawn_shared_server(meeting->client, meeting->installation->server, meeting->path, listener, log);
     close(log);

@@ -3,7 +3,5 @@
 
 #include "client/locations.h"
 
-#define RENDEZVOUS_LOG "log"
-
 // Returns a connected socket, or -1. Unless an error is reported, -1 means that no server runs and `start` was false.
 int rendezvous_connect(Client *client, const Installation *installation, bool start);

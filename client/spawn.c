@@ -66,10 +66,10 @@ bool spawn_shared_server(Client *client, const char *program, const char *direct
     return client_fail(client, DIAG_SERVER_UNAVAILABLE, "cannot start `%s`", program);
 }
 
-pid_t spawn_private_server(Client *client, const char *program, int connection) {
+pid_t spawn_private_server(Client *client, const char *program, int connection, int log) {
     pid_t child;
     const char *arguments[] = {program, LAUNCH_ONCE, NULL};
-    errno = spawn(client, arguments, connection, STDERR_FILENO, 0, &child);
+    errno = spawn(client, arguments, connection, log, 0, &child);
     if (!errno) return child;
     client_fail(client, DIAG_SERVER_UNAVAILABLE, "cannot start `%s`", program);
     return -1;

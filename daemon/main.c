@@ -1,6 +1,7 @@
 // secd: the compiler server. secc starts it, and hands it its socket.
 #include "core/base/invariant.h"
 #include "core/wire/launch.h"
+#include "daemon/server/crash.h"
 #include "daemon/server/server.h"
 #include "daemon/worker/worker.h"
 
@@ -32,7 +33,9 @@ int main(int count, char **arguments) {
         fputs("secd is the server of the Sec compiler. secc starts it when it is needed: see `secc help`.\n", stderr);
         return EXIT_FAILURE;
     }
+    // Such a write fails with an error instead, which is reported.
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     mode_t given_umask = umask(S_IRWXG | S_IRWXO); // each output gets its own caller's mode explicitly
     uv_disable_stdio_inheritance();
 
@@ -44,6 +47,7 @@ int main(int count, char **arguments) {
         .memory_limit = number_setting("SECD_MEMORY", (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize() / 4),
     };
     INVARIANT(settings.build);
+    crash_start_logging(settings.build, shared ? text_format(&arena, "%s/" LAUNCH_LOG, arguments[2]).bytes : NULL);
     if (works) {
         umask(given_umask);
         Words startup = {(const Word *)arguments + 3, (size_t)count - 3};

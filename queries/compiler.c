@@ -4,6 +4,7 @@
 #include "core/diagnostics/place.h"
 #include "queries/analysis/analysis.h"
 #include "queries/foreign/foreign.h"
+#include "queries/history/history.h"
 #include "queries/layout/describe.h"
 #include "queries/plan/plan.h"
 #include "queries/plan/policies.h"
@@ -20,6 +21,7 @@ Db *compiler_create(SourceHost host) {
     Db *db = heap_zeroed(1, sizeof *db);
     db->host = host;
     db->engine = db_create_engine(db);
+    engine_name_keys(db->engine, history_name_subject);
     db->bytecode = cte_cache_create();
     for (CoreType core = CORE_NONE + 1; core < CORE_COUNT; core++) {
         db->core_names[core] = db_symbol(db, text_of(core_declared_name(core)));

@@ -74,6 +74,8 @@ EngineOutcome engine_run(Engine *engine, uint64_t domain, const atomic_bool *can
                          void *argument);
 // After ENGINE_BROKEN: which invariant broke, and in which query.
 const char *engine_breakage(const Engine *engine);
+// Lets a failure say what its query was about. `name_key` fetches nothing, and gives "" for a key without a name.
+void engine_name_keys(Engine *engine, const char *(*name_key)(void *context, QueryRef query));
 
 // The rest is for use during a run. Any fetch may unwind its caller, so callers hold only scratch and kept memory.
 

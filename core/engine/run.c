@@ -18,12 +18,27 @@ void engine_poll(Engine *engine) {
     }
 }
 
+// The innermost query, and the innermost key that has a name.
+static void describe_work(void *context, char *phrase, size_t size) {
+    const Engine *engine = context;
+    if (!engine->frame || !engine->frame->node) return;
+    const char *query = node_table(engine, engine->frame->node)->definition.name;
+    const char *subject = "";
+    for (const Frame *frame = engine->frame; engine->name_key && frame->node && !*subject; frame = frame->caller)
+        subject = engine->name_key(engine->context, engine_ref_numbered(engine, frame->node->number));
+    snprintf(phrase, size, "in the query %s%s%s%s", query, *subject ? ", for `" : "", subject, *subject ? "`" : "");
+}
+
 static void abandon_as_broken(void *context, const char *description) {
     Engine *engine = context;
-    const Node *node = engine->frame->node;
-    snprintf(engine->breakage, sizeof engine->breakage, "%s (in %s)", description,
-             node ? node_table(engine, node)->definition.name : "the request");
+    snprintf(engine->breakage, sizeof engine->breakage, "%s", description);
     abandon_run(engine, ENGINE_BROKEN);
+}
+
+static const InvariantHandler HANDLER = {describe_work, abandon_as_broken};
+
+void engine_name_keys(Engine *engine, const char *(*name_key)(void *context, QueryRef query)) {
+    engine->name_key = name_key;
 }
 
 const char *engine_breakage(const Engine *engine) {
@@ -50,7 +65,7 @@ EngineOutcome engine_run(Engine *engine, uint64_t domain, const atomic_bool *can
     frame.stack_address = __builtin_frame_address(0);
     if (!_setjmp(frame.landing)) {
         engine_enter_frame(engine, &frame, NULL);
-        invariant_set_handler(abandon_as_broken, engine);
+        invariant_set_handler(&HANDLER, engine);
         engine_poll(engine);
         engine_reread_inputs(engine);
         engine_settle(engine, domain);

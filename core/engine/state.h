@@ -3,6 +3,7 @@
 // What keeps it right: between steps, a clean node reads only clean nodes, invalidated inputs and pending firewalls.
 #pragma once
 
+#include "core/base/invariant.h"
 #include "core/base/map.h"
 #include "core/engine/engine.h"
 
@@ -120,7 +121,8 @@ struct Engine {
     unsigned settling_layer; // clean nodes are trusted below this layer
     const atomic_bool *cancelled;
     EngineOutcome outcome;
-    char breakage[640];
+    char breakage[INVARIANT_DESCRIPTION_SIZE];
+    const char *(*name_key)(void *context, QueryRef query);
 
     Frame *frame; // the innermost; NULL between runs
     Arena scratch;

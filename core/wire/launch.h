@@ -14,6 +14,11 @@ enum { LAUNCH_DESCRIPTOR = 3 };
 // `secd --worker LIBRARY ARGUMENT...`: there is no socket; it serves Bazel on standard input and output.
 #define LAUNCH_WORKER "--worker"
 
+// The shared server's standard error, in its directory.
+#define LAUNCH_LOG "log"
+// Starts the line of a log that says what a server died of.
+#define LAUNCH_CRASH_MARK "crash: "
+
 // Linkers put the build id right after a program's headers, so this much of its file is enough.
 enum { LAUNCH_PROGRAM_PREFIX = 4096 };
 

@@ -3,6 +3,7 @@
 #include "core/base/map.h"
 #include "daemon/job/path.h"
 #include "daemon/job/trace.h"
+#include "daemon/server/crash.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -152,10 +153,19 @@ bool job_advance(Job *job) {
     return true;
 }
 
+static void point_to_log(Job *job) {
+    FOR_EACH (diagnostic, job->diagnostics) {
+        if (diagnostic->code != DIAG_INVARIANT_FAILURE || !crash_log()) continue;
+        Text text = text_format(&job->arena, "the server's log is `%s`", crash_log());
+        diagnostic_add_remark(&job->arena, diagnostic, (Remark){.kind = REMARK_NOTE, .text = text});
+    }
+}
+
 void job_conclude(Job *job) {
     FOR_EACH (diagnostic, job->earlier) ARRAY_PUSH(&job->arena, &job->diagnostics, *diagnostic);
     if (job->earlier.count) diagnostics_sort(&job->diagnostics);
     job->counters.nanoseconds[PHASE_TOTAL] = uv_hrtime() - job->started;
+    point_to_log(job);
     send_diagnostics(job);
     send_stats(job);
     trace_send(job);

@@ -33,15 +33,6 @@ bool files_make_directory(Job *job, const char *path) {
     return (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) || files_fail(job, path);
 }
 
-static bool write_all(int file, Text text) {
-    for (size_t written = 0; written < text.size;) {
-        ssize_t size = TEMP_FAILURE_RETRY(write(file, text.bytes + written, text.size - written));
-        if (size < 0) return false;
-        written += (size_t)size;
-    }
-    return true;
-}
-
 bool files_replace(Job *job, const char *path, Text contents) {
     char resolved[PATH_MAX];
     struct stat status;
@@ -49,11 +40,12 @@ bool files_replace(Job *job, const char *path, Text contents) {
     if (exists && access(resolved, W_OK) != 0) return files_fail(job, path);
     const char *real = exists ? resolved : path;
     char *temporary = (char *)path_join(&job->arena, path_parent(&job->arena, real), ".secc-XXXXXX");
-    int file = mkostemp(temporary, O_CLOEXEC);
-    if (file < 0) return files_fail(job, path);
+    int descriptor = mkostemp(temporary, O_CLOEXEC);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!file) return files_fail(job, path);
     mode_t mode = exists ? status.st_mode & ACCESSPERMS : DEFFILEMODE & ~job->request.umask;
-    bool written = write_all(file, contents) && fchmod(file, mode) == 0;
-    written = close(file) == 0 && written && rename(temporary, real) == 0;
+    bool written = (!contents.size || fwrite(contents.bytes, contents.size, 1, file)) && fchmod(descriptor, mode) == 0;
+    written = fclose(file) == 0 && written && rename(temporary, real) == 0;
     if (written) return true;
     files_fail(job, path);
     unlink(temporary);

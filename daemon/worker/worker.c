@@ -5,7 +5,6 @@
 #include "daemon/server/pool.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -194,28 +193,11 @@ static void read_more(Worker *worker) {
     uv_fs_read(&worker->loop, &worker->reading, STDIN_FILENO, &buffer, 1, -1, on_read);
 }
 
-static void on_crash(int number) {
-    static const char MESSAGE[] = "secc: the worker crashed, which is a fault of the compiler's\n";
-    (void)!write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
-    raise(number);
-}
-
-// Bazel shows the log of a worker that dies. A sanitizer's handler says more, and stays.
-static void explain_crashes(void) {
-    static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
-    for (size_t i = 0; i < COUNT_OF(CRASHES); i++) {
-        struct sigaction present;
-        if (sigaction(CRASHES[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-            sigaction(CRASHES[i], &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND}, NULL);
-    }
-}
-
 void worker_run(const WorkerSettings *settings) {
     Worker worker = {.settings = settings, .reading.data = &worker, .writing.data = &worker};
     // Whatever a library prints goes to the log, and never among the responses.
     worker.output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    explain_crashes();
     TAILQ_INIT(&worker.pending);
     STAILQ_INIT(&worker.outgoing);
     int error = uv_loop_init(&worker.loop);

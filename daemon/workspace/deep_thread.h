@@ -6,7 +6,9 @@
 typedef struct {
     pthread_t thread;
     char *stack; // its lowest address, where the guard is
-    size_t size;
+    size_t size; // without the stack for crashes, which lies above
+    void *(*run)(void *);
+    void *argument;
 } DeepThread;
 
 // Returns 0 or an errno value.

@@ -86,12 +86,27 @@ static void on_llvm_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *toolchain
     take_llvm_message(toolchain, LLVMGetDiagInfoDescription(diagnostic));
 }
 
+// LLVM works on a whole batch at once, which is then known by its first function.
+static void describe_work(void *context, char *phrase, size_t size) {
+    const Toolchain *toolchain = context;
+    const Module *module = &toolchain->work.module;
+    size_t count = module->current ? 1 : module->functions.count;
+    if (count) {
+        Text name = (module->current ? module->current : module->functions.items->code)->name;
+        snprintf(phrase, size, "in code generation, for `%.*s`%s", TEXT_ARG(name), count > 1 ? " or its batch" : "");
+    } else if (toolchain->blame.status == LOWER_BROKEN) {
+        snprintf(phrase, size, "in code generation");
+    }
+}
+
 static _Noreturn void on_broken_invariant(void *context, const char *description) {
     Toolchain *toolchain = context;
-    begin_message(toolchain);
+    if (toolchain->messages.size) text_append(&toolchain->messages, TEXT("\n"));
     text_append(&toolchain->messages, text_of(description));
     longjmp(toolchain->escape, 1);
 }
+
+static const InvariantHandler INVARIANT_HANDLER = {describe_work, on_broken_invariant};
 
 // Ends the task unless a step of MLIR or LLVM succeeded without a word.
 static void require(Toolchain *toolchain, bool succeeded, const char *step) {
@@ -368,7 +383,7 @@ LowerResult toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *conte
     arena_rewind(&toolchain->arena, (ArenaMark){0});
     toolchain->messages = (TextBuffer){.arena = &toolchain->arena};
     toolchain->blame = (LowerResult){.status = LOWER_BROKEN};
-    invariant_set_handler(on_broken_invariant, toolchain);
+    invariant_set_handler(&INVARIANT_HANDLER, toolchain);
     if (!setjmp(toolchain->escape)) task(toolchain, context);
     invariant_set_handler(NULL, NULL);
     end_work(toolchain);

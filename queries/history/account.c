@@ -16,8 +16,12 @@ static KeyKind key_kind(QueryId query) {
     static const struct {
         const char *type;
         KeyKind kind;
-    } KINDS[] = {{"FileId", KEY_FILE},         {"ModuleId", KEY_FILE}, {"ItemId", KEY_ITEM},  {"PartKey", KEY_ITEM},
-                 {"InstanceId", KEY_INSTANCE}, {"TypeId", KEY_TYPE},   {"NameKey", KEY_NAME}, {"Symbol", KEY_SYMBOL}};
+    } KINDS[] = {{"FileId", KEY_FILE},      {"ModuleId", KEY_FILE},        {"ItemId", KEY_ITEM},
+                 {"PartKey", KEY_ITEM},     {"InstanceId", KEY_INSTANCE},  {"TypeId", KEY_TYPE},
+                 {"NameKey", KEY_NAME},     {"Symbol", KEY_SYMBOL},        {"CodeKey", KEY_FILE},
+                 {"FileNameKey", KEY_FILE}, {"FieldKey", KEY_ITEM},        {"Site", KEY_ITEM},
+                 {"Variant", KEY_INSTANCE}, {"ResidualKey", KEY_INSTANCE}, {"MemberKey", KEY_TYPE},
+                 {"TypeUse", KEY_TYPE},     {"LayoutUse", KEY_TYPE}};
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
         if (strcmp(KINDS[i].type, KEY_TYPES[query]) == 0) return KINDS[i].kind;
     }
@@ -91,6 +95,12 @@ static Text name_key(Db *db, Arena *arena, const QueryRef *query) {
     case KEY_SYMBOL: return text_copy(arena, db_text(db, (Symbol){*key}));
     }
     return TEXT("");
+}
+
+const char *history_name_subject(void *database, QueryRef query) {
+    Db *db = database;
+    KeyKind kind = key_kind(query.query);
+    return kind == KEY_NAME || kind == KEY_SYMBOL ? "" : name_key(db, db_scratch(db), &query).bytes;
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 // Texts live in the arena that is passed in.
 #pragma once
 
+#include "core/engine/engine.h"
 #include "queries/compiler.h"
 
 // Starts an account of work, which takes the place of the last one under `name`. Only the latest few are kept.
@@ -36,6 +37,9 @@ typedef Span(TimedQuery) TimedQueries;
 
 // The queries of the last request, if it was timed, that took long enough to see.
 TimedQueries history_timeline(Db *db, Arena *arena);
+
+// The file, item or type that a query is about, or "", in the scratch memory of `database`, which is a Db.
+const char *history_name_subject(void *database, QueryRef query);
 
 // Frees the results of the plan that was used longest ago, unless the latest account used it. False if it frees none.
 bool history_forget_idle_plan(Db *db);

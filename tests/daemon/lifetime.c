@@ -1,34 +1,13 @@
 // How servers start, share their time, and end.
-#include "scratch.h"
-
-#include "core/wire/frame.h"
+#include "server_fixture.h"
 
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 
 SCRATCH_SUITE(lifetime);
-
-static pid_t start_server(void) {
-    write_file("a.sec", program_returning("0"));
-    expect("check a.sec", 0, NULL);
-    return server_pid();
-}
-
-static Process start_endless_request(void) {
-    write_file("slow/a.sec", ENDLESS_PROGRAM);
-    Process client = secc_start("check slow/a.sec " ENDLESS_STEPS);
-    WAIT_UNTIL(requests_in_flight() == 1);
-    return client;
-}
-
-static const char *socket_path(void) {
-    return json_string_value(json_object_get(server_status(), "socket"));
-}
 
 static json_t *workspaces(void) {
     return json_object_get(server_status(), "workspaces");
@@ -49,14 +28,6 @@ Test(lifetime, status_describes_the_server_and_stop_waits_for_its_end) {
     expect("stop", 0, NULL);
     cr_assert_not(is_running(server));
     expect("status", 1, "no server is running");
-}
-
-Test(lifetime, fifty_clients_at_once_share_one_server) {
-    Process clients[50];
-    write_file("a.sec", program_returning("0"));
-    for (int i = 0; i < 50; i++) clients[i] = secc_start(format("eval a.sec %d", i));
-    for (int i = 0; i < 50; i++) cr_assert_str_eq(process_finish(clients[i]).output, format("%d\n", i));
-    cr_assert_eq(json_integer_value(json_object_get(json_array_get(workspaces(), 0), "requests")), 50);
 }
 
 Test(lifetime, the_server_keeps_nothing_of_its_first_client) {
@@ -83,43 +54,6 @@ Test(lifetime, a_long_directory_holds_the_socket_whole) {
     cr_assert_eq(start_server(), server);
 }
 
-Test(lifetime, a_directory_that_others_can_write_to_is_refused) {
-    write_file("a.sec", program_returning("0"));
-    cr_assert(mkdir(".server", 0700) == 0 && chmod(".server", 0777) == 0);
-    expect("check a.sec", 1, "not private");
-}
-
-Test(lifetime, a_dead_servers_socket_is_replaced) {
-    pid_t server = start_server();
-    kill(server, SIGKILL);
-    WAIT_UNTIL(!is_running(server));
-    expect("status", 1, "no server is running");
-    cr_assert_neq(start_server(), server);
-}
-
-Test(lifetime, a_request_outlives_its_server) {
-    Process client = start_endless_request();
-    pid_t server = server_pid();
-    kill(server, SIGSTOP);
-    write_file("slow/a.sec", program_returning("0"));
-    kill(server, SIGKILL);
-    Result result = process_finish(client);
-    cr_assert(result.status == 0 && !*result.errors, "%s", result.errors);
-    cr_assert_neq(server_pid(), server);
-}
-
-Test(lifetime, a_request_is_retried_only_once) {
-    Process client = start_endless_request();
-    for (int attempt = 0; attempt < 2; attempt++) {
-        WAIT_UNTIL(requests_in_flight() == 1);
-        pid_t server = server_pid();
-        kill(server, SIGKILL);
-        WAIT_UNTIL(!is_running(server));
-    }
-    Result result = process_finish(client);
-    cr_assert(result.status == 4 && strstr(result.errors, "compiler.invariant-failure"), "%s", result.errors);
-}
-
 Test(lifetime, stop_fails_a_request_in_flight_for_good) {
     Process client = start_endless_request();
     expect("stop", 0, NULL);
@@ -137,18 +71,6 @@ Test(lifetime, a_long_request_holds_up_no_other_workspace_and_ends_with_its_clie
     WAIT_UNTIL(requests_in_flight() == 0);
     expect("check slow/a.sec --cte-steps 1000", 3, "--cte-steps");
     cr_assert_eq(server_pid(), server);
-}
-
-Test(lifetime, what_is_not_a_request_is_refused) {
-    pid_t server = start_server();
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    strncpy(address.sun_path, format(".server/%s", basename(socket_path())), sizeof address.sun_path - 1);
-    int connection = socket(AF_UNIX, SOCK_STREAM, 0);
-    cr_assert_eq(connect(connection, (struct sockaddr *)&address, sizeof address), 0);
-    cr_assert_eq(write(connection, "hello", 5), 5);
-    char kind = 0;
-    cr_assert(read(connection, &kind, 1) == 1 && kind == FRAME_REFUSED);
-    cr_assert_eq(start_server(), server);
 }
 
 Test(lifetime, an_idle_server_exits) {

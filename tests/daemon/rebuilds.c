@@ -31,6 +31,15 @@ Test(rebuilds, why_leads_from_each_piece_of_work_back_to_the_edit) {
     expect_output("why a.sec", "the last request recomputed nothing\n");
 }
 
+Test(rebuilds, why_lists_the_functions_that_were_compiled) {
+    write_file("a.sec", program_returning("1"));
+    expect("build a.sec", 0, NULL);
+    write_file("a.sec", program_returning("2"));
+    expect("build a.sec", 0, NULL);
+    const char *told = secc("why a.sec").output;
+    cr_assert(strstr(told, "generated code for main\n  <- the body of main\n"), "%s", told);
+}
+
 Test(rebuilds, why_keeps_an_account_for_each_input) {
     write_shapes("int", "4");
     write_file("b.sec", program_returning("0"));

@@ -64,7 +64,8 @@ static void trespass(void *result) {
 Test(request, a_query_cannot_read_into_a_domain) {
     uint64_t result = 0;
     cr_assert_eq(engine_run(engine, 1, NULL, trespass, &result), ENGINE_BROKEN);
-    cr_assert_not_null(strstr(engine_breakage(engine), "read of firewall from outside its domain (in trespasser)"));
+    cr_assert_not_null(
+        strstr(engine_breakage(engine), "read of firewall from outside its domain, in the query trespasser"));
 }
 
 static void keep_text(void *text) {

@@ -49,7 +49,7 @@ Test(unwind, a_broken_invariant_is_described_and_not_stored) {
     world = world_parse("a B=a?# C=B+");
     world_set(world, 'a', 1);
     cr_assert_eq(world_run(world, "C"), ENGINE_BROKEN);
-    cr_assert_not_null(strstr(engine_breakage(world->engine), "the formula says so (in formula)"));
+    cr_assert_not_null(strstr(engine_breakage(world->engine), "the formula says so, in the query formula"));
     size_t held = engine_bytes_held(world->engine);
     cr_assert_eq(world_run(world, "C"), ENGINE_BROKEN);
     cr_assert_eq(engine_bytes_held(world->engine), held);

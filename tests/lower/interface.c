@@ -179,7 +179,7 @@ Test(interface, malformed_ir_is_reported_and_the_next_build_works, .init = cr_re
     add_area_program(&fixture.program);
     Body *mixed = program_function(&fixture.program, "main.Mixed", SCALAR_I8);
     ADD(mixed, IR_RETURN, .a = body_constant(mixed, SCALAR_I16, 1));
-    expect_failure(&fixture, LOWER_BROKEN, "in main.Mixed: ");
+    expect_failure(&fixture, LOWER_BROKEN, "in code generation, for `main.Mixed`");
     mixed->is_removed = true;
 
     Body *early = program_function(&fixture.program, "main.Early", SCALAR_BOOL);
