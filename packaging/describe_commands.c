@@ -1,5 +1,6 @@
 // Writes secc's manual page, or its completions for a shell. usage: describe-commands man|bash|zsh|fish FILE
 #include "core/wire/commands.h"
+#include "core/wire/help.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,9 +17,9 @@ static void print_roff(const char *before, const char *text) {
 static void print_manual(void) {
     puts(
         ".TH SECC 1\n.SH NAME\nsecc \\- compile Sec through the server secd\n.SH SYNOPSIS\n.B secc\nCOMMAND [OPTIONS]\n"
-        ".SH DESCRIPTION\nsecc starts the server when none is running. INPUT is a .sec file, a directory, or a target "
-        "of\n"
-        "the project's manifest. \\fBsecc help COMMAND\\fR lists the options that a command takes.\n.SH COMMANDS");
+        ".SH DESCRIPTION\nsecc starts the server when none is running.\n"
+        "INPUT is a .sec file, a directory, or a target of the project's manifest.\n"
+        "\\fBsecc help COMMAND\\fR lists the options that a command takes.\n.SH COMMANDS");
     FOR_COMMANDS(command) {
         print_roff(".TP\n\\fB", command_info(command)->name);
         print_roff("\\fR ", command_info(command)->operands);
@@ -28,7 +29,6 @@ static void print_manual(void) {
     puts(".SH OPTIONS");
     FOR_OPTIONS(option) {
         const OptionInfo *info = command_option_info(option);
-
         print_roff(".TP\n\\fB\\-\\-", info->name);
         print_roff("\\fR ", info->value ? info->value : "");
         print_roff("\n\\&", info->summary);
@@ -36,12 +36,13 @@ static void print_manual(void) {
     }
     puts(
         ".SH EXIT STATUS\n0 success, 1 usage or tool error, 2 syntax error, 3 semantic error, 4 the compiler's fault.\n"
-        ".SH ENVIRONMENT\n.TP\n.B SECD_DIR\nthe server's socket, lock and log\n.TP\n.B SECD_CACHE\nreusable results; "
-        "always safe to delete\n"
-        ".TP\n.B SECD_CACHE_SIZE\nbytes above which the cache is trimmed\n.TP\n.B SECD_MEMORY\nbytes above which the "
-        "server evicts\n"
-        ".TP\n.B SECD_IDLE\nseconds without a client after which the server exits\n"
-        ".SH SEE ALSO\nThe manual, in share/doc/secd under the installation's prefix.");
+        ".SH ENVIRONMENT");
+    for (const HelpVariable *variable = HELP_VARIABLES; variable->name; variable++) {
+        print_roff(".TP\n.B ", variable->name);
+        print_roff("\n\\&", variable->summary);
+        puts("");
+    }
+    puts(".SH SEE ALSO\nThe manual, in share/doc/secd under the installation's prefix.");
 }
 
 // `watch` is followed by another command, and takes that one's options.
