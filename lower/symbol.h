@@ -6,6 +6,7 @@
 // The back end's own symbols either have no dot or start with one of these, which no spelling of a Sec name does.
 #define SYMBOL_ORIGIN_PREFIX "%origin."
 #define SYMBOL_POOL_PREFIX "%pool."
+#define SYMBOL_TWIN_PREFIX "%twin."
 
 // Distinct names have distinct spellings, which hold no quote, backslash or control character. The result is `name`
 // itself or lives in the arena.

@@ -2,6 +2,7 @@
 
 #include "lower/mlir/dialect.h"
 #include "lower/mlir/foreign.h"
+#include "lower/symbol.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/ErrorHandling.h>
@@ -184,11 +185,26 @@ static void build_sec_module(Toolchain *toolchain, const ModuleSource *source) {
     verify_functions(toolchain);
 }
 
+// This comes first, as the usual passes would see that the conditions of loop_limits.h change nothing, and drop them.
+static LLVMErrorRef version_loops(Toolchain *toolchain, LLVMTargetMachineRef machine,
+                                  LLVMPassBuilderOptionsRef options) {
+    static const char PASSES[] = "sroa,early-cse,loop-mssa(licm,simple-loop-unswitch<nontrivial>)";
+    FOR_EACH (function, toolchain->work.module.functions) {
+        if (!function->skips_checks) continue;
+        Text symbol = symbol_spelling(&toolchain->arena, function->code->name);
+        LLVMValueRef translated = LLVMGetNamedFunctionWithLength(toolchain->work.translated, symbol.bytes, symbol.size);
+        LLVMErrorRef error = LLVMRunPassesOnFunction(translated, PASSES, machine, options);
+        if (error) return error;
+    }
+    return NULL;
+}
+
 static void optimize(Toolchain *toolchain, LLVMTargetMachineRef machine) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, true);
     LLVMPassBuilderOptionsSetSLPVectorization(options, true);
-    LLVMErrorRef error = LLVMRunPasses(toolchain->work.translated, "default<O2>", machine, options);
+    LLVMErrorRef error = version_loops(toolchain, machine, options);
+    if (!error) error = LLVMRunPasses(toolchain->work.translated, "default<O2>", machine, options);
     LLVMDisposePassBuilderOptions(options);
     if (error) LLVMConsumeError(error);
     require(toolchain, !error, "optimisation");

@@ -1,6 +1,7 @@
 // Arithmetic, tests and conversions.
 #include "lower/mlir/dialect.h"
 #include "lower/mlir/function.h"
+#include "lower/mlir/loop_limits.h"
 
 static bool is_checked(const IrInstruction *instruction) {
     return (instruction->flags & (IR_CHECKED | IR_WRAPPING)) == IR_CHECKED;
@@ -86,6 +87,7 @@ MlirValue translate_comparison(Function *function, const IrInstruction *instruct
     Predicate predicate = PREDICATES[instruction->op].for_unsigned;
     if (scalar_is_signed(scalar)) predicate = PREDICATES[instruction->op].for_signed;
     if (scalar_is_float(scalar)) predicate = PREDICATES[instruction->op].for_float;
+    loop_limits_record(function, instruction);
     MlirValue left = register_read(function, instruction->a);
     return mlir_compare(function->builder, predicate, left, register_read(function, instruction->b));
 }

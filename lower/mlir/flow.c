@@ -34,8 +34,8 @@ FlowBlock *flow_analyse(const IrFunction *ir, Arena *arena) {
     return blocks;
 }
 
-bool *flow_symbols_in_loops(const IrFunction *ir, size_t symbol_count, Arena *arena) {
-    bool *in_loop = ARENA_NEW(arena, bool, symbol_count);
+bool *flow_instructions_in_loops(const IrFunction *ir, Arena *arena) {
+    bool *in_loop = ARENA_NEW(arena, bool, ir->code.count);
     ArenaMark mark = arena_mark(arena);
     bool *is_passed = ARENA_NEW(arena, bool, ir->label_count);
     bool *is_awaited = ARENA_NEW(arena, bool, ir->label_count);
@@ -54,10 +54,21 @@ bool *flow_symbols_in_loops(const IrFunction *ir, size_t symbol_count, Arena *ar
                 is_awaited[labels[j]] = true;
                 awaited_count++;
             }
-        } else if (awaited_count && (instruction->op == IR_CALL || instruction->op == IR_FUNCTION)) {
-            in_loop[instruction->immediate] = true;
         }
+        in_loop[i] = awaited_count != 0;
     }
     arena_rewind(arena, mark);
     return in_loop;
+}
+
+bool *flow_symbols_in_loops(const IrFunction *ir, size_t symbol_count, Arena *arena) {
+    bool *is_named = ARENA_NEW(arena, bool, symbol_count);
+    ArenaMark mark = arena_mark(arena);
+    const bool *in_loop = flow_instructions_in_loops(ir, arena);
+    FOR_EACH (instruction, ir->code) {
+        bool names_function = instruction->op == IR_CALL || instruction->op == IR_FUNCTION;
+        if (names_function && in_loop[instruction - ir->code.items]) is_named[instruction->immediate] = true;
+    }
+    arena_rewind(arena, mark);
+    return is_named;
 }

@@ -11,5 +11,7 @@ typedef struct {
 
 // By label. A block without predecessors cannot be reached.
 FlowBlock *flow_analyse(const IrFunction *ir, Arena *arena);
-// By symbol: whether an instruction between a jump backwards and its label names it, as any that is in a loop does.
+// By instruction: whether it lies between a jump backwards and its label, as any that is in a loop does.
+bool *flow_instructions_in_loops(const IrFunction *ir, Arena *arena);
+// By symbol: whether such an instruction names it as a function.
 bool *flow_symbols_in_loops(const IrFunction *ir, size_t symbol_count, Arena *arena);

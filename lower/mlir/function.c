@@ -2,8 +2,11 @@
 #include "lower/mlir/function.h"
 
 #include "core/base/invariant.h"
+#include "lower/mlir/descriptors.h"
 #include "lower/mlir/flow.h"
 #include "lower/mlir/foreign.h"
+#include "lower/mlir/loop_limits.h"
+#include "lower/mlir/recursion.h"
 #include "lower/mlir/wasi.h"
 #include "lower/symbol.h"
 
@@ -48,6 +51,11 @@ static const IrReg *argument_registers(const Function *function, const IrInstruc
     return instruction->b ? function->code->ir.arguments.items + instruction->a : NULL;
 }
 
+static Text callee_of(const Function *function, const IrInstruction *call) {
+    return function->twin.size && recursion_is_self_call(function->code, call) ? function->twin
+                                                                               : symbol_of(function, call);
+}
+
 static void translate_call(Function *function, const IrInstruction *instruction) {
     Builder *builder = function->builder;
     const IrReg *registers = argument_registers(function, instruction);
@@ -58,7 +66,7 @@ static void translate_call(Function *function, const IrInstruction *instruction)
     bool is_direct = instruction->op == IR_CALL;
     bool stays = is_direct && function->stays_a_call && function->stays_a_call[instruction->immediate];
     MlirValue result = is_direct
-                           ? mlir_call_inlined_if(builder, !stays, symbol_of(function, instruction), type, arguments)
+                           ? mlir_call_inlined_if(builder, !stays, callee_of(function, instruction), type, arguments)
                            : mlir_indirect_call(builder, register_read(function, instruction->c), type, arguments);
     registers_forget_variables(function);
     if (instruction->r) register_write_stored(function, instruction->r, result);
@@ -239,6 +247,8 @@ void function_translate(Function *function) {
         MlirType type = stored_type(builder, register_scalar(function, reg));
         register_write_stored(function, reg, mlirBlockAddArgument(function->entry, type, builder->location));
     }
+    if (function->optimize) descriptors_copy_parameters(function);
+    if (function->may_grow) loop_limits_find(function);
     if (ir->code.count) {
         translate_blocks(function, region);
     } else {

@@ -5,10 +5,13 @@
 #include "lower/mlir/builder.h"
 
 typedef struct {
-    MlirValue value; // for a variable, its address
-    MlirValue known; // what a variable holds, if it was read or written in this stretch
+    MlirValue value;      // for a variable, its address
+    MlirValue known;      // what a variable holds, if it was read or written in this stretch
+    MlirValue descriptor; // a copy of the one that a parameter points to, or null
     uint32_t stretch;
 } RegisterValue;
+
+typedef struct LoopLimit LoopLimit;
 
 // Its arrays live in the builder's arena.
 typedef struct {
@@ -16,8 +19,11 @@ typedef struct {
     const CodeFunction *code;
     size_t member;
     bool optimize;
+    bool may_grow;            // to run faster; firmware, whose memory is small, does not
     const bool *stays_a_call; // by symbol; may be NULL
+    Text twin;                // the symbol that it calls in place of itself, if it has one
     MlirOperation operation;
+
     Array(MlirOperation) sec_operations;
 
     CodePosition position; // of the instruction that is being translated
@@ -27,7 +33,9 @@ typedef struct {
     RegisterValue *registers;
     uint32_t stretch;  // counts the stretches of code without a label, call or check
     MlirBlock *blocks; // by label; null for one that cannot be reached, or that continues the one before
-    bool has_pool;
+
+    LoopLimit **loop_limits; // by instruction; may be NULL
+    bool skips_checks;       // by one of those
 } Function;
 
 MlirType mlir_function_type(const Builder *builder, const IrFunction *ir);

@@ -1,5 +1,7 @@
 // Loads, stores, indexing, copies and literals.
+#include "lower/mlir/descriptors.h"
 #include "lower/mlir/function.h"
+#include "lower/mlir/loop_limits.h"
 #include "lower/symbol.h"
 
 // In debug code, a copy or clearing of up to this many words is done in place, and a larger one is a plain call: LLVM's
@@ -51,7 +53,11 @@ static void check_bounds(Function *function, const IrInstruction *instruction, M
     if (scalar_is_signed(length_scalar)) {
         length = mlir_binary(builder, "llvm.intr.smax", length, mlir_constant(builder, builder->types[common], 0));
     }
+    MlirBlock next = loop_limits_skip_check(function, instruction, index, length);
     function_build_sec(function, &(Operation){.name = "sec.check_bounds", .operands = {index, length}});
+    if (!next.ptr) return;
+    mlir_jump(builder, next);
+    builder->block = next;
 }
 
 static MlirValue element_address(Function *function, const IrInstruction *instruction, MlirValue base) {
@@ -78,7 +84,7 @@ MlirValue translate_element(Function *function, const IrInstruction *instruction
 
 MlirValue translate_sequence_element(Function *function, const IrInstruction *instruction) {
     Builder *builder = function->builder;
-    MlirValue descriptor = register_read(function, instruction->a);
+    MlirValue descriptor = descriptors_address(function, instruction->a);
     if (instruction->flags & IR_CHECKED) {
         MlirValue address = mlir_offset(builder, descriptor, builder->target->word_size);
         check_bounds(function, instruction, mlir_load(builder, address, builder->types[builder->word], 0),
@@ -172,8 +178,7 @@ MlirValue translate_literal(Function *function, const IrInstruction *instruction
     const IrFunction *ir = &function->code->ir;
 
     Text symbol = text_format(builder->arena, "%s%zu", SYMBOL_POOL_PREFIX, function->member);
-    if (!function->has_pool) {
-        function->has_pool = true;
+    if (!builder_has_symbol(builder, symbol)) {
         Text bytes = ir->pool.count ? (Text){(const char *)ir->pool.items, ir->pool.count} : TEXT("\0");
         Operation details = {
             .attributes = {{"constant", builder_flag(builder, true)},

@@ -4,6 +4,7 @@
 #include "core/model/ir_verify.h"
 #include "lower/mlir/dialect.h"
 #include "lower/mlir/foreign.h"
+#include "lower/mlir/recursion.h"
 #include "lower/object/dwarf.h"
 #include "lower/symbol.h"
 
@@ -77,6 +78,7 @@ static void define_function(Module *module, const Member *member, const Shared *
                          .code = code,
                          .member = module->functions.count,
                          .optimize = module->source->optimize,
+                         .may_grow = module->source->optimize && builder->target->system != SYSTEM_NONE,
                          .stays_a_call = member->stays_a_call};
     Operation details = {.attributes = {{"linkage", mlirLLVMLinkageAttrGet(builder->context, LINKAGES[member->role])},
                                         {"no_unwind", builder_flag(builder, true)},
@@ -87,6 +89,29 @@ static void define_function(Module *module, const Member *member, const Shared *
                                              : mlir_function_type(builder, &code->ir);
     function.operation = mlir_function(builder, symbol_spelling(builder->arena, code->name), type, details);
     ARRAY_PUSH(builder->arena, &module->functions, function);
+}
+
+// Each twin is inlined into the one before, and the last calls the function itself.
+static void define_twins(Module *module, size_t member, const Shared *shared) {
+    Builder *builder = module->builder;
+    const Member *source = &module->source->members.items[member];
+    if (!module->functions.items[member].may_grow || source->role == MEMBER_IMPORTED || source->stays_a_call) return;
+    const CodeFunction *code = source->function;
+    size_t caller = member;
+    for (size_t level = recursion_levels_to_inline(code); level > 0; level--) {
+        Function twin = {.builder = builder, .code = code, .member = member, .optimize = true};
+        Text symbol = text_format(builder->arena, "%s%zu", SYMBOL_TWIN_PREFIX, module->functions.count);
+        Operation details = {
+            .attributes = {{"linkage", mlirLLVMLinkageAttrGet(builder->context, MlirLLVMLinkageInternal)},
+                           {"no_unwind", builder_flag(builder, true)},
+                           {"always_inline", builder_flag(builder, true)},
+                           {"passthrough", shared->passthrough[false]}}};
+        builder->location = subprogram_location(&twin, shared);
+        twin.operation = mlir_function(builder, symbol, mlir_function_type(builder, &code->ir), details);
+        module->functions.items[caller].twin = symbol;
+        caller = module->functions.count;
+        ARRAY_PUSH(builder->arena, &module->functions, twin);
+    }
 }
 
 static void declare_function(Builder *builder, const CodeFunction *code) {
@@ -109,6 +134,7 @@ void module_translate(Module *module, Text data_layout) {
     set_module_attribute(builder, "llvm.target_triple", text_of(builder->target->triple));
     Shared shared = shared_attributes(module);
     FOR_EACH (member, module->source->members) define_function(module, member, &shared);
+    for (size_t i = 0; i < module->source->members.count; i++) define_twins(module, i, &shared);
     module->current = NULL;
     FOR_EACH (code, module->source->declared) declare_function(builder, *code);
     module_define_data(module);

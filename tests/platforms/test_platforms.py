@@ -1,7 +1,10 @@
-"""WASI modules, firmware, libraries, pruning and layouts, through secc. Usage: test_platforms.py SECC [TEST...]"""
+"""WASI modules, firmware, libraries, pruning, optimisation and layouts, through secc.
+
+Usage: test_platforms.py SECC [TEST...]"""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -366,6 +369,54 @@ class Pruning(Scratch):
         symbols = self.call("llvm-nm-22", "-j", "debug").stdout
         self.assertIn("KeptGreeting", symbols)
         self.assertIn("KeptCount", symbols)
+
+
+OPTIMISED_PROGRAM = """module main
+
+fn Mask(out: ref mut byte[], key: ref byte[]) void {
+    for i in 0..<out.Len { out[i] ^= key[i] }
+}
+
+fn Choose(n: int, k: int) int {
+    if k == 0 || k == n { return 1 }
+    return Choose(n - 1, k - 1) + Choose(n - 1, k)
+}
+
+let mut Bytes: byte[256]
+let mut Key: byte[256]
+
+extern "C" fn mask(start: uint, size: uint) byte {
+    Key[size] = 1
+    Mask(ref mut Bytes[..<size], ref Key[start..])
+    return Bytes[start]
+}
+
+extern "C" fn choose(n: int, k: int) int { return Choose(n, k) }
+
+@target(os: "linux")
+fn main() int { return 0 }
+
+@target(os: "baremetal")
+fn main() void {}
+"""
+
+
+class Optimisation(Scratch):
+    def optimised(self, target):
+        self.write("main.sec", OPTIMISED_PROGRAM)
+        return self.secc("emit-llvm", "main.sec", "--profile", "release-safe", "--target", target).stdout
+
+    def self_calls(self, module):
+        body = re.search(r"^define [^\n]*@main\.Choose\(.*?^}", module, re.MULTILINE | re.DOTALL)[0]
+        return body.count("@main.Choose(") - 1
+
+    def test_a_checked_loop_is_vectorised_and_a_tree_of_calls_inlined(self):
+        module = self.optimised("linux-amd64")
+        self.assertIn("xor <16 x i8>", module)
+        self.assertEqual(self.self_calls(module), 8)
+
+    def test_firmware_does_not_grow(self):
+        self.assertEqual(self.self_calls(self.optimised("baremetal-cortex-m3")), 2)
 
 
 class Layout(Scratch):
