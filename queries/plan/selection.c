@@ -159,6 +159,8 @@ static bool find_fact(Db *db, const Node *node, Fact *fact) {
 }
 
 static bool fact_equals(Selector selector, Fact fact, const Node *operand) {
+    Fact other;
+    if (find_fact(selector.db, operand, &other) && other.members == fact.members) return other.value == fact.value;
     if (!fact.type) {
         if (operand->kind != NODE_INTEGER) return refuse(selector, operand, "this fact is compared with an integer");
         Integer number = integer_parse(db_text(selector.db, operand->text));
@@ -177,9 +179,10 @@ static bool condition_holds(Selector selector, const Node *node) {
     if (node->kind == NODE_UNARY && node->op == OP_NOT) return !condition_holds(selector, node_child(node, 0));
     bool is_equality = node->op == OP_EQUAL || node->op == OP_NOT_EQUAL;
     if (node->kind == NODE_BINARY && (is_equality || node->op == OP_AND || node->op == OP_OR)) {
-        Fact fact;
-        if (is_equality && find_fact(selector.db, node_child(node, 0), &fact)) {
-            return fact_equals(selector, fact, node_child(node, 1)) == (node->op == OP_EQUAL);
+        for (unsigned side = 0; is_equality && side < 2; side++) {
+            Fact fact;
+            if (!find_fact(selector.db, node_child(node, side), &fact)) continue;
+            return fact_equals(selector, fact, node_child(node, 1 - side)) == (node->op == OP_EQUAL);
         }
         bool left = condition_holds(selector, node_child(node, 0));
         bool right = condition_holds(selector, node_child(node, 1));
