@@ -12,6 +12,10 @@ static void report_conflict(Job *job, const char *path, const char *why) {
     JOB_HELP(job, "nothing was changed; `secc init` never overwrites");
 }
 
+void changes_refuse(Changes *changes, const char *path, const char *why) {
+    report_conflict(changes->job, path_join(&changes->job->arena, changes->job->root, path), why);
+}
+
 static void add_directory(Changes *changes, const char *path) {
     Job *job = changes->job;
     struct stat status;

@@ -21,6 +21,8 @@ typedef struct {
 void changes_add_directory(Changes *changes, const char *path);
 void changes_add_file(Changes *changes, const char *path, Text contents);
 void changes_extend_file(Changes *changes, const char *path, Text former, Text addition);
+// A conflict that the caller has found. `why` completes "PATH exists, and ...".
+void changes_refuse(Changes *changes, const char *path, const char *why);
 
 // Lists the changes in the reply and, unless this is a dry run, makes them. After a failure it takes them back.
 void changes_apply(Changes *changes, bool is_dry_run);

@@ -64,7 +64,8 @@ static const char *target_name_for(Arena *arena, const char *project) {
         if (fits) text_appendf(&name, "%s%c", after_gap && name.size ? "-" : "", tolower(*next));
         after_gap = !fits;
     }
-    return name.size ? text_finish(&name).bytes : "main";
+    Text nearest = text_finish(&name);
+    return nearest.size && !text_equal(nearest, TEXT("internal")) ? nearest.bytes : "main";
 }
 
 static void write_head(Init *init, const char *name) {
@@ -117,8 +118,8 @@ static const char *add_source(Init *init, TargetKind kind, const char *name) {
     const char *file = "main.sec";
     Text source = TEXT("module main\n\nfn main() void {\n}\n");
     if (kind == TARGET_COMMAND) {
-        source = TEXT("module main\n\nimport \"fmt\"\n\nfn main() int {\n    discard fmt.Println(\"Hello, world\")\n   "
-                      " return 0\n}\n");
+        source = TEXT("module main\n\nimport \"fmt\"\n\n"
+                      "fn main() int {\n    discard fmt.Println(\"Hello, world\")\n    return 0\n}\n");
     } else if (kind == TARGET_LIBRARY) {
         directory = module;
         file = text_format(arena, "%s.sec", module).bytes;
@@ -149,8 +150,9 @@ static const char *module_path_fault(Job *job, const char *path) {
     return is_standard ? "the standard library has this path" : NULL;
 }
 
-// A library's module is a directory in the root, and a test's is one under `tests`.
+// A library's module is a directory in the root, a test's is one under `tests`, and any other's is one under `cmd`.
 static const char *target_module_fault(Job *job, TargetKind kind, const char *name) {
+    if (strcmp(name, "internal") == 0) return "`internal` only marks the modules under it";
     if (kind != TARGET_LIBRARY && kind != TARGET_TEST) return NULL;
     const char *module = identifier_for(&job->arena, name);
     if (!can_name_module(&job->arena, module)) return "it is a word of Sec";
@@ -179,6 +181,20 @@ static void add_target(Init *init, TargetKind kind, const char *name) {
     }
 }
 
+static bool declares_module(Job *job, const char *file, const char *name) {
+    Arena *arena = &job->arena;
+    Text text = {0};
+    if (disk_read_file(AT_FDCWD, path_join(arena, job->root, file), arena, &text)) return false;
+    Interner interner = {0};
+    ErrorLog log = {.arena = arena, .interner = &interner};
+    LexedFile lexed = lex_file(&log, text);
+    bool is_declared = false;
+    for (size_t i = 1; i < lexed.tokens.count; i++)
+        is_declared |= lexed.tokens.items[i - 1].kind == TOKEN_MODULE && symbol_is(lexed.tokens.items[i].text, name);
+    interner_free(&interner);
+    return is_declared;
+}
+
 static void add_module(Init *init, const char *path) {
     Job *job = init->job;
     const char *fault = module_path_fault(job, path);
@@ -187,12 +203,19 @@ static void add_module(Init *init, const char *path) {
         JOB_HELP(job, "%s", fault);
         return;
     }
-    const char *file = text_format(&job->arena, "%s/%s.sec", path, basename(path)).bytes;
-    Text line = text_format(&job->arena, "module %s\n", basename(path));
-    Text present = {0};
-    disk_read_file(AT_FDCWD, path_join(&job->arena, job->root, file), &job->arena, &present);
-    bool is_made = present.size && memmem(present.bytes, present.size, line.bytes, line.size - 1);
-    if (!is_made) changes_add_file(&init->changes, file, line);
+    const char *name = basename(path);
+    const char *own = text_format(&job->arena, "%s/%s.sec", path, name).bytes;
+    SourceEntries entries = {0};
+    bool has_links;
+    disk_list_directory(AT_FDCWD, path_join(&job->arena, job->root, path), &job->arena, &entries, &has_links);
+    bool is_made = false;
+    FOR_EACH (entry, entries) {
+        if (entry->is_directory || entry->name.bytes[0] == '.' || !text_ends_with(entry->name, TEXT(".sec"))) continue;
+        const char *file = path_join(&job->arena, path, entry->name.bytes);
+        is_made |= strcmp(file, own) == 0;
+        if (!declares_module(job, file, name)) changes_refuse(&init->changes, file, "is a file of another module");
+    }
+    if (!is_made) changes_add_file(&init->changes, own, text_format(&job->arena, "module %s\n", name));
 }
 
 static void add_project(Init *init) {

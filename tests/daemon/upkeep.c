@@ -50,6 +50,18 @@ Test(upkeep, init_refuses_a_library_whose_directory_could_hold_no_module) {
     expect("check", 0, NULL);
 }
 
+Test(upkeep, init_never_breaks_a_project) {
+    expect_status("init --name internal", 0);
+    expect("init command internal", 1, "only marks the modules under it");
+    expect("init test internal", 1, "only marks the modules under it");
+    expect_status("init command tool", 0);
+    expect("init module cmd/tool", 1, "`cmd/tool/main.sec` exists, and is a file of another module");
+    write_file("geo/area.sec", "// Not module geometry.\nmodule geo\n");
+    expect_output("init module geo", "created geo/geo.sec\n");
+    expect_output("init module geo", "");
+    expect("check . geo", 0, NULL);
+}
+
 Test(upkeep, one_conflict_cancels_every_change) {
     write_file("cmd/app/main.sec", "mine");
     expect("init --name app", 1, "never overwrites");
