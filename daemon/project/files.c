@@ -23,12 +23,19 @@ static bool files_fail(Job *job, const char *path) {
     return false;
 }
 
-// The server's own umask is not the caller's, so modes are set after creating.
+// The server's own umask is not the caller's, so modes are set after creating. A directory that a group shares has the
+// set-group-ID bit, which a new one inherits and must keep.
+static bool give_callers_mode(const Job *job, const char *directory) {
+    struct stat status;
+    return stat(directory, &status) == 0 &&
+           chmod(directory, (status.st_mode & S_ISGID) | (ACCESSPERMS & ~job->request.umask)) == 0;
+}
+
 bool files_make_directory(Job *job, const char *path) {
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) return true;
     if (!files_make_directory(job, path_parent(&job->arena, path))) return false;
-    if (mkdir(path, S_IRWXU) == 0) return chmod(path, ACCESSPERMS & ~job->request.umask) == 0 || files_fail(job, path);
+    if (mkdir(path, S_IRWXU) == 0) return give_callers_mode(job, path) || files_fail(job, path);
     // Another build may have made it meanwhile.
     return (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) || files_fail(job, path);
 }

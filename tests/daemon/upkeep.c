@@ -62,6 +62,13 @@ Test(upkeep, init_never_breaks_a_project) {
     expect("check . geo", 0, NULL);
 }
 
+Test(upkeep, new_directories_stay_in_a_shared_group) {
+    cr_assert(mkdir("shared", 0775) == 0 && chmod("shared", 02775) == 0);
+    expect_status("init shared", 0);
+    struct stat status;
+    cr_assert(stat("shared/cmd/shared", &status) == 0 && (status.st_mode & S_ISGID));
+}
+
 Test(upkeep, one_conflict_cancels_every_change) {
     write_file("cmd/app/main.sec", "mine");
     expect("init --name app", 1, "never overwrites");
