@@ -54,7 +54,8 @@ typedef struct {
 typedef enum {
     LOWER_OK,
     LOWER_CANCELLED,
-    LOWER_TOOL_FAILED,  // the linker is missing, or the output cannot be written
+    LOWER_TOOL_FAILED,  // the linker is missing, or has refused
+    LOWER_UNWRITABLE,   // the output cannot be written
     LOWER_BAD_ASSEMBLY, // the assembler refused the program's own text
     LOWER_UNSUPPORTED,  // an implementation gap
     LOWER_BROKEN,       // an invariant failure, such as a verifier's message

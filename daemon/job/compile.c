@@ -116,7 +116,7 @@ static CompilerAnswer run_front_end(Job *job, Db *db) {
 static void report_assembly(Job *job, Text messages) {
     const char *cause = messages.bytes;
     if (cause[0] == '<' && strstr(cause, ": ")) cause = strstr(cause, ": ") + 2;
-    JOB_REPORT(job, DIAG_INVALID_ASSEMBLY, "this is not valid assembly for %s: %.*s", job->line.platform->name,
+    JOB_REPORT(job, DIAG_INVALID_ASSEMBLY, "this is not valid assembly for %s: %.*s", job->plan->platform_name.bytes,
                (int)strcspn(cause, "\n"), cause);
 }
 
@@ -132,6 +132,7 @@ static bool record_lowering(Job *job, const LowerResult *result) {
     case LOWER_OK:
     case LOWER_CANCELLED: break;
     case LOWER_TOOL_FAILED: JOB_REPORT(job, DIAG_LINK_FAILED, "%.*s", TEXT_ARG(result->text)); break;
+    case LOWER_UNWRITABLE: JOB_REPORT(job, DIAG_UNWRITABLE_OUTPUT, "%.*s", TEXT_ARG(result->text)); break;
     case LOWER_BAD_ASSEMBLY: report_assembly(job, result->text); break;
     case LOWER_UNSUPPORTED: JOB_REPORT(job, DIAG_IMPLEMENTATION_GAP, "%.*s", TEXT_ARG(result->text)); break;
     case LOWER_BROKEN: JOB_REPORT(job, DIAG_INVARIANT_FAILURE, "%.*s", TEXT_ARG(result->text)); break;

@@ -47,8 +47,8 @@ const char *output_temporary_path(const Link *link) {
 }
 
 LowerResult output_cannot_write(const Link *link, const char *cause) {
-    return (LowerResult){.status = LOWER_TOOL_FAILED,
-                         .text = text_format(link->arena, "cannot write %s: %s", link->output, cause)};
+    return (LowerResult){.status = LOWER_UNWRITABLE,
+                         .text = text_format(link->arena, "cannot write `%s`: %s", link->output, cause)};
 }
 
 void output_begin_writing(void) {

@@ -28,6 +28,11 @@ Test(projects, a_failure_names_its_variant_and_the_others_are_built) {
     cr_assert_null(strstr(secc("check --fail-fast").errors, "`buoy`"));
 }
 
+Test(projects, bad_assembly_names_the_platform_of_its_variant) {
+    write_project("", "fn main() int {\n    unsafe { asm \"frobnicate\" }\n    return 0\n}");
+    expect("build --variant buoy", 3, "not valid assembly for linux-armv7");
+}
+
 Test(projects, a_parameter_is_shaped_like_its_literal) {
     write_project("[parameters]\nn = -3\nrate = 2.50\nlabel = \"x\"\non = true\n",
                   "let Small: int8 := config.n\nlet Half: float := config.rate / 2\n"

@@ -206,9 +206,9 @@ Test(interface, an_output_that_cannot_be_written_is_explained) {
     fixture_begin(&fixture);
     add_area_program(&fixture.program);
     fixture.output = fixture.directory;
-    expect_failure(&fixture, LOWER_TOOL_FAILED, "is not a regular file");
+    expect_failure(&fixture, LOWER_UNWRITABLE, "is not a regular file");
     fixture.output = text_format(&fixture.program.arena, "%s/absent/program", fixture.directory).bytes;
-    expect_failure(&fixture, LOWER_TOOL_FAILED, "absent/program: No such file or directory");
+    expect_failure(&fixture, LOWER_UNWRITABLE, "absent/program`: No such file or directory");
     fixture_end(&fixture);
 }
 
