@@ -4,22 +4,18 @@
 #include "daemon/job/depfile.h"
 #include "daemon/job/explanation.h"
 #include "daemon/job/layouts.h"
-#include "daemon/job/libraries.h"
-#include "daemon/job/output.h"
-#include "daemon/job/parts.h"
+#include "daemon/job/lowering.h"
 #include "daemon/job/plans.h"
-#include "daemon/job/products.h"
 #include "daemon/job/recomputed.h"
+#include "daemon/job/statistics.h"
 #include "daemon/job/tests.h"
 #include "daemon/job/trace.h"
-#include "daemon/project/clean.h"
 #include "daemon/project/counter.h"
 #include "daemon/project/files.h"
 #include "daemon/project/formatting.h"
 #include "queries/history/history.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -34,55 +30,11 @@ static Goal goal_of(const CommandLine *line) {
     return command == COMMAND_EMIT_IR ? GOAL_EMIT_IR : GOAL_PROGRAM;
 }
 
-static EmitStage stage_of(Command command) {
-    if (command == COMMAND_EMIT_SEC_MLIR) return EMIT_SEC_MLIR;
-    return command == COMMAND_EMIT_MLIR ? EMIT_MLIR : EMIT_LLVM;
-}
-
-static int slowest_first(const void *left_item, const void *right_item) {
-    const QueryStats *left = left_item;
-    const QueryStats *right = right_item;
-    if (left->nanoseconds == right->nanoseconds) return strcmp(left->query, right->query);
-    return left->nanoseconds > right->nanoseconds ? -1 : 1;
-}
-
-static void print_slowest_queries(Job *job, const CompilerStats *stats) {
-    enum { ROWS = 10 };
-    size_t count = stats->by_query.count;
-    QueryStats *rows = arena_copy(&job->arena, stats->by_query.items, count * sizeof *rows);
-    qsort(rows, count, sizeof *rows, slowest_first);
-    for (size_t i = 0; i < count && i < ROWS && rows[i].executed; i++) {
-        if (!i)
-            text_appendf(&job->query_table, "\n%-24s %10s %12s %10s\n", "slowest queries", "", "executed", "reused");
-        text_appendf(&job->query_table, "%-24s %10.2f ms %9" PRIu64 " %10" PRIu64 "\n", rows[i].query,
-                     (double)rows[i].nanoseconds / 1e6, rows[i].executed, rows[i].reused);
-    }
-}
-
-static void print_costliest_values(Job *job, const CompilerStats *stats) {
-    if (stats->costliest_values.count) text_appendf(&job->query_table, "\n%-24s %10s\n", "costliest values", "steps");
-    FOR_EACH (cost, stats->costliest_values) {
-        if (cost != stats->costliest_values.items && cost->steps < stats->cte_steps / 100) break;
-        text_appendf(&job->query_table, "%-24.*s %10" PRIu64 " %5.1f%%\n", TEXT_ARG(cost->value), cost->steps,
-                     100 * (double)cost->steps / (double)stats->cte_steps);
-    }
-}
-
-static void record_stats(Job *job, const CompilerStats *stats) {
-    uint64_t *counts = job->counters.counts;
-    counts[COUNTER_QUERIES_EXECUTED] += stats->queries_executed;
-    counts[COUNTER_QUERIES_REUSED] += stats->queries_reused;
-    counts[COUNTER_FILES_PARSED] += stats->files_parsed;
-    counts[COUNTER_BODIES_CHECKED] += stats->bodies_checked;
-    counts[COUNTER_VALUES_EVALUATED] += stats->values_evaluated;
-    counts[COUNTER_CTE_STEPS] += stats->cte_steps;
-}
-
 static void take_answer(Job *job, const CompilerAnswer *answer, uint64_t started) {
     uint64_t duration = uv_hrtime() - started;
     job->counters.nanoseconds[PHASE_FRONT_END] += duration;
     trace_phase(job, "front end", started, duration);
-    record_stats(job, &answer->stats);
+    statistics_count(job, &answer->stats);
     FOR_EACH (diagnostic, answer->diagnostics) ARRAY_PUSH(&job->arena, &job->diagnostics, *diagnostic);
 }
 
@@ -105,102 +57,8 @@ static CompilerAnswer run_front_end(Job *job, Db *db) {
     project_apply_rules(job->plan, &answer.diagnostics);
     take_answer(job, &answer, started);
     trace_queries(job, db);
-    if (line->stats) {
-        print_slowest_queries(job, &answer.stats);
-        print_costliest_values(job, &answer.stats);
-    }
+    if (line->stats) statistics_tabulate(job, &answer.stats);
     return answer;
-}
-
-// The assembler starts each message with a place in its own input, and follows it with the line and a marker.
-static void report_assembly(Job *job, Text messages) {
-    const char *cause = messages.bytes;
-    if (cause[0] == '<' && strstr(cause, ": ")) cause = strstr(cause, ": ") + 2;
-    JOB_REPORT(job, DIAG_INVALID_ASSEMBLY, "this is not valid assembly for %s: %.*s", job->plan->platform_name.bytes,
-               (int)strcspn(cause, "\n"), cause);
-}
-
-static bool record_lowering(Job *job, const LowerResult *result) {
-    job->counters.counts[COUNTER_FUNCTIONS_COMPILED] += result->functions_compiled;
-    job->counters.counts[COUNTER_FUNCTIONS_REUSED] += result->functions_reused;
-    job->counters.nanoseconds[PHASE_CODE_GENERATION] += result->compile_nanoseconds;
-    job->counters.nanoseconds[PHASE_LINK] += result->link_nanoseconds;
-    uint64_t link_started = uv_hrtime() - result->link_nanoseconds;
-    trace_phase(job, "code generation", link_started - result->compile_nanoseconds, result->compile_nanoseconds);
-    trace_phase(job, "link", link_started, result->link_nanoseconds);
-    switch (result->status) {
-    case LOWER_OK:
-    case LOWER_CANCELLED: break;
-    case LOWER_TOOL_FAILED: JOB_REPORT(job, DIAG_LINK_FAILED, "%.*s", TEXT_ARG(result->text)); break;
-    case LOWER_UNWRITABLE: JOB_REPORT(job, DIAG_UNWRITABLE_OUTPUT, "%.*s", TEXT_ARG(result->text)); break;
-    case LOWER_BAD_ASSEMBLY: report_assembly(job, result->text); break;
-    case LOWER_UNSUPPORTED: JOB_REPORT(job, DIAG_IMPLEMENTATION_GAP, "%.*s", TEXT_ARG(result->text)); break;
-    case LOWER_BROKEN: JOB_REPORT(job, DIAG_INVARIANT_FAILURE, "%.*s", TEXT_ARG(result->text)); break;
-    }
-    if (result->help.size) JOB_HELP(job, "%.*s", TEXT_ARG(result->help));
-    return result->status == LOWER_OK;
-}
-
-static void keep_stage(Job *job, const CodeProgram *program, const LowerOptions *options, Backend *backend,
-                       EmitStage stage) {
-    const char *path = text_format(&job->arena, "%s.%s", job->output, stage == EMIT_MLIR ? "mlir" : "ll").bytes;
-    LowerResult result = lower_emit(backend, program, options, stage, &job->arena);
-    bool is_listed =
-        !job->plan->request.settings.target.size || job->line.output || job->is_action || clean_remember(job, path);
-    if (record_lowering(job, &result) && is_listed) files_replace(job, path, result.text);
-}
-
-static void run_back_end(Job *job, Db *db, const CompilerAnswer *answer, Text arguments, const Sources *sources,
-                         Backend *backend) {
-    Command command = job->line.command;
-    const CodeProgram *program = &answer->program;
-    LowerOptions options = {
-        .platform = job->plan->request.platform,
-        .kind = job->plan->request.kind,
-        .optimize = job->plan->optimize,
-        .debug_information = job->plan->debug_information,
-        .workspace_root = text_of(job->root),
-        .library_root = text_of(job->request.library),
-        .store = job->store,
-        .always_uses_lld = job->line.always_uses_lld,
-        .cancelled = &job->cancelled,
-    };
-    if (job->line.no_daemon || options.optimize) {
-        // Such an output is the same wherever its sources and the compiler lie.
-        options.workspace_root = TEXT(".");
-        options.library_root = TEXT("stdlib");
-    }
-    const char *cache = job->request.cache_directory;
-    if (*cache) options.spare_directory = text_format(&job->arena, "%s/spare", cache).bytes;
-    bool runs = command_line_runs(&job->line);
-    if (command != COMMAND_BUILD && !runs) {
-        LowerResult result = lower_emit(backend, program, &options, stage_of(command), &job->arena);
-        if (record_lowering(job, &result)) frame_append(&job->reply, FRAME_RESULT, result.text);
-        return;
-    }
-    const char *output = output_choose(job, sources);
-    if (!output || !libraries_resolve(job, output, &options.inputs) || !parts_prepare(job, &options)) return;
-    job->output = output;
-    if (!products_find_script(job, output, &options.linker_script)) return;
-    const char *header = options.kind == TARGET_LIBRARY && !options.part ? products_header_path(job, output) : "";
-    if (!header) return;
-    bool is_executable = options.linker_script || (options.kind != TARGET_LIBRARY && options.kind != TARGET_FIRMWARE);
-    unsigned mode = runs ? S_IRWXU : (is_executable ? ACCESSPERMS : DEFFILEMODE) & ~job->request.umask;
-    LowerResult result = lower_build(backend, program, &options, output, mode, &job->arena);
-    if (result.status == LOWER_OK && *header) products_write_header(job, header, answer->text);
-    if (result.status == LOWER_OK && options.part) parts_write(job, &options, output);
-    if (result.status == LOWER_OK && job->line.given[OPTION_KEEP_MLIR])
-        keep_stage(job, program, &options, backend, EMIT_MLIR);
-    if (result.status == LOWER_OK && job->line.given[OPTION_KEEP_LLVM])
-        keep_stage(job, program, &options, backend, EMIT_LLVM);
-    if (record_lowering(job, &result) && runs) {
-        frame_append(&job->reply, FRAME_PLATFORM, job->plan->platform_name);
-        frame_append(&job->reply, FRAME_PROGRAM, text_of(output));
-        if (arguments.size) frame_append(&job->reply, FRAME_PROGRAM, arguments);
-    }
-    if (!result.function) return;
-    job->diagnostics.items[job->diagnostics.count - 1].place =
-        compiler_place(db, program, result.function, result.position);
 }
 
 // False if the database is broken.
@@ -223,11 +81,11 @@ static bool compile_plan(Job *job, Db *db, Sources *sources, Backend *backend) {
             frame_append(&job->reply, FRAME_RESULT, answer.text);
             if (!text_ends_with(answer.text, TEXT("\n"))) frame_append(&job->reply, FRAME_RESULT, TEXT("\n"));
             break;
-        case GOAL_PROGRAM: run_back_end(job, db, &answer, TEXT(""), sources, backend); break;
+        case GOAL_PROGRAM: lowering_run(job, db, &answer, TEXT(""), sources, backend); break;
         case GOAL_LIST_TESTS: tests_list(job, &answer); break;
         case GOAL_TESTS: {
             Text arguments = tests_arguments(job, &answer);
-            if (arguments.size) run_back_end(job, db, &answer, arguments, sources, backend);
+            if (arguments.size) lowering_run(job, db, &answer, arguments, sources, backend);
             break;
         }
         }
