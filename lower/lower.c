@@ -1,5 +1,6 @@
 #include "lower/lower.h"
 
+#include "core/base/clock.h"
 #include "lower/link/image/shelf.h"
 #include "lower/link/imports.h"
 #include "lower/link/product.h"
@@ -7,7 +8,6 @@
 #include "lower/units/build.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum { CACHE_BYTES = 256 << 20 };
 
@@ -44,12 +44,6 @@ void lower_forget_outputs(Backend *backend) {
     shelf_clear(backend->shelf);
 }
 
-static uint64_t nanoseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 // NULL if nothing stands in the way.
 static const char *missing_feature(const Target *target, const CodeProgram *program, const LowerOptions *options) {
     bool needs_c = program->calls_c || options->inputs.count;
@@ -59,7 +53,7 @@ static const char *missing_feature(const Target *target, const CodeProgram *prog
 
 static LowerResult compile_and_link(Backend *backend, Build *build) {
     const LowerOptions *options = build->link.options;
-    uint64_t started = nanoseconds_now();
+    uint64_t started = clock_nanoseconds();
     if (!options->part) {
         build_add_runtime(build);
         support_add_units(&build->link);
@@ -71,7 +65,7 @@ static LowerResult compile_and_link(Backend *backend, Build *build) {
         build_plan_debug(build, workers_count(backend->workers));
     }
     LowerResult result = workers_run(backend->workers, &build->tasks, options->cancelled, build->link.arena);
-    uint64_t compiled = nanoseconds_now();
+    uint64_t compiled = clock_nanoseconds();
     if (result.status == LOWER_OK && options->part) {
         build_put_part(build);
     } else if (result.status == LOWER_OK) {
@@ -79,7 +73,7 @@ static LowerResult compile_and_link(Backend *backend, Build *build) {
     }
 
     result.compile_nanoseconds = compiled - started;
-    result.link_nanoseconds = nanoseconds_now() - compiled;
+    result.link_nanoseconds = clock_nanoseconds() - compiled;
     result.functions_compiled = atomic_load(&build->functions_compiled);
     FOR_EACH (file, build->program->files) result.functions_reused += file->functions.count;
     result.functions_reused -= build->functions_missing + build->functions_elsewhere;
@@ -163,9 +157,9 @@ LowerResult lower_emit(Backend *backend, const CodeProgram *program, const Lower
     };
     Tasks tasks = {0};
     ARRAY_PUSH(arena, &tasks, (Task){emit, &emission});
-    uint64_t started = nanoseconds_now();
+    uint64_t started = clock_nanoseconds();
     LowerResult result = workers_run(backend->workers, &tasks, options->cancelled, arena);
-    result.compile_nanoseconds = nanoseconds_now() - started;
+    result.compile_nanoseconds = clock_nanoseconds() - started;
     if (result.status == LOWER_OK) result.text = emission.text;
     return result;
 }

@@ -1,17 +1,10 @@
 // What the engine tells about its own work.
+#include "core/base/clock.h"
 #include "core/base/invariant.h"
 #include "core/engine/steps.h"
 
-#include <time.h>
-
-static uint64_t nanoseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return ((uint64_t)now.tv_sec * 1000000000U) + (uint64_t)now.tv_nsec;
-}
-
 void engine_charge_time(Engine *engine) {
-    uint64_t now = nanoseconds_now();
+    uint64_t now = clock_nanoseconds();
     const Frame *frame = engine->frame;
     if (frame && frame->executing) node_table(engine, frame->node)->counts.nanoseconds += now - engine->charged_until;
     engine->charged_until = now;
@@ -19,7 +12,7 @@ void engine_charge_time(Engine *engine) {
 
 void engine_set_timing(Engine *engine, bool on) {
     engine->timing = on;
-    engine->charged_until = nanoseconds_now();
+    engine->charged_until = clock_nanoseconds();
 }
 
 QueryCounts engine_counts(const Engine *engine, unsigned query) {

@@ -1,6 +1,7 @@
 #include "core/engine/table.h"
 
 #include "core/base/invariant.h"
+#include "core/base/rounding.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -21,10 +22,6 @@ static void resize(Engine *engine, Table *table, size_t slot_count) {
     table->slots = slots;
     table->mask = mask;
     engine->bytes_held += (slot_count - old_count) * sizeof *slots;
-}
-
-static size_t round_up(size_t size, size_t unit) {
-    return (size + unit - 1) / unit * unit;
 }
 
 void engine_open_table(Engine *engine, Table *table, const QueryDefinition *definition) {

@@ -95,6 +95,11 @@ typedef struct {
 } IrFunction;
 HASHED_END
 
+// Whether its `a` and `b` give a list of arguments.
+static inline bool ir_has_arguments(IrOp op) {
+    return op >= IR_CALL && op <= IR_SYSTEM_CALL;
+}
+
 static inline bool ir_is_terminator(IrOp op) {
     return op > IR_LABEL;
 }

@@ -12,7 +12,7 @@ static bool is_call(const IrInstruction *instruction) {
 // The registers among an instruction's `a`, `b` and `c`. Absent ones are 0.
 static void direct_operands(const IrInstruction *instruction, IrReg operands[3]) {
     IrOp op = instruction->op;
-    bool has_none = op == IR_LABEL || op == IR_JUMP || (op >= IR_CALL && op <= IR_SYSTEM_CALL);
+    bool has_none = op == IR_LABEL || op == IR_JUMP || ir_has_arguments(op);
     bool reads_c = (op >= IR_ELEMENT && op <= IR_ZERO) || op == IR_CALL_POINTER;
     operands[0] = has_none ? 0 : instruction->a;
     operands[1] = has_none || op == IR_BRANCH ? 0 : instruction->b;
@@ -20,7 +20,7 @@ static void direct_operands(const IrInstruction *instruction, IrReg operands[3])
 }
 
 static Operands arguments_of(const Compiler *compiler, const IrInstruction *instruction) {
-    if (instruction->op < IR_CALL || instruction->op > IR_SYSTEM_CALL || !instruction->b) return (Operands){0};
+    if (!ir_has_arguments(instruction->op) || !instruction->b) return (Operands){0};
     return (Operands){compiler->function->arguments.items + instruction->a, instruction->b};
 }
 

@@ -1,6 +1,7 @@
 #include "lower/link/elf_writer.h"
 
 #include "core/base/hash.h"
+#include "core/base/rounding.h"
 
 #include <elf.h>
 
@@ -24,7 +25,7 @@ uint64_t elf_section_size(const OutputSection *section) {
 
 uint64_t elf_align(OutputSection *section, uint64_t alignment) {
     if (alignment > section->alignment) section->alignment = alignment;
-    section->zero_size = encoding_align(section->zero_size, alignment);
+    section->zero_size = round_up(section->zero_size, alignment);
     encode_alignment(&section->contents, alignment);
     return elf_section_size(section);
 }
@@ -196,7 +197,7 @@ Text elf_finish(ElfWriter *writer) {
     uint64_t offset = file_header_size(target) + count * section_header_size(target);
     FOR_EACH (section, writer->sections) {
         encode_section_header(&file, *section, names[(*section)->index], offset);
-        offset = encoding_align(offset + (*section)->contents.buffer.size, target->word_size);
+        offset = round_up(offset + (*section)->contents.buffer.size, target->word_size);
     }
     FOR_EACH (section, writer->sections) {
         encode_bytes(&file, encoded_bytes(&(*section)->contents));

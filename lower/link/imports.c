@@ -14,9 +14,5 @@ void imports_add_unit(Link *link) {
     elf_align(table, word);
     FOR_EACH (import, link->program->imports)
         elf_append_address(&elf, table, word, elf_global(&elf, symbol_spelling(link->arena, import->name)), 0);
-    Text object = elf_finish(&elf);
-    LinkUnit unit = {0};
-    fingerprint_add(&unit.key.identity, object.bytes, object.size);
-    unit.prepared = cache_insert(link->cache, unit.key, object);
-    ARRAY_PUSH(link->arena, &link->units, unit);
+    link_add_object(link, elf_finish(&elf));
 }

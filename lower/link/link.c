@@ -26,6 +26,13 @@ void link_end(Link *link) {
     }
 }
 
+void link_add_object(Link *link, Text object) {
+    LinkUnit unit = {0};
+    fingerprint_add(&unit.key.identity, object.bytes, object.size);
+    unit.prepared = cache_insert(link->cache, unit.key, object);
+    ARRAY_PUSH(link->arena, &link->units, unit);
+}
+
 bool link_recall_function(const Link *link, const LinkUnit *unit, const PlacedFunction *placed) {
     return link->image && image_recall_function(unit, placed);
 }

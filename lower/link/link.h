@@ -62,6 +62,9 @@ typedef struct {
 void link_begin(Link *link);
 void link_end(Link *link);
 
+// Adds a unit that is a relocatable file already.
+void link_add_object(Link *link, Text object);
+
 // Whether the linker still has this version of the unit, whose code and data may then be left out.
 bool link_recall(const Link *link, LinkUnit *unit);
 // Likewise for one function of a unit that it does not have. Its place must still be given.

@@ -36,10 +36,6 @@ void support_add_units(Link *link) {
     for (size_t i = 0; i < COUNT_OF(SUPPORT) && link->target->support; i++) {
         if (strcmp(SUPPORT[i].family, link->target->support) != 0) continue;
         if (SUPPORT[i].is_start_up && link->product != PRODUCT_IMAGE) continue;
-        Text object = {SUPPORT[i].start, (size_t)(SUPPORT[i].end - SUPPORT[i].start)};
-        LinkUnit unit = {0};
-        fingerprint_add(&unit.key.identity, object.bytes, object.size);
-        unit.prepared = cache_insert(link->cache, unit.key, object);
-        ARRAY_PUSH(link->arena, &link->units, unit);
+        link_add_object(link, (Text){SUPPORT[i].start, (size_t)(SUPPORT[i].end - SUPPORT[i].start)});
     }
 }

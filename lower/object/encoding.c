@@ -1,5 +1,7 @@
 #include "lower/object/encoding.h"
 
+#include "core/base/rounding.h"
+
 #include "core/base/array.h"
 
 #include <endian.h>
@@ -75,7 +77,7 @@ void encode_zeros(Encoder *encoder, size_t count) {
 }
 
 void encode_alignment(Encoder *encoder, size_t alignment) {
-    encode_zeros(encoder, encoding_align(encoder->buffer.size, alignment) - encoder->buffer.size);
+    encode_zeros(encoder, round_up(encoder->buffer.size, alignment) - encoder->buffer.size);
 }
 
 void encode_fixed_at(Encoder *encoder, size_t offset, uint64_t value, unsigned size) {

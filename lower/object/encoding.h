@@ -40,7 +40,3 @@ void encode_fixed_at(Encoder *encoder, size_t offset, uint64_t value, unsigned s
 static inline Text encoded_bytes(const Encoder *encoder) {
     return (Text){encoder->buffer.bytes, encoder->buffer.size};
 }
-
-static inline uint64_t encoding_align(uint64_t offset, uint64_t alignment) {
-    return alignment > 1 ? (offset + alignment - 1) / alignment * alignment : offset;
-}

@@ -1,6 +1,7 @@
 // Both layouts of every type. They differ in pointers, in alignments, and in that only the target's obeys modifiers.
 #include "queries/layout/modifiers.h"
 
+#include "core/base/rounding.h"
 #include "queries/foreign/foreign.h"
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
@@ -23,10 +24,6 @@ typedef struct {
 
 static uint64_t larger(uint64_t left, uint64_t right) {
     return left > right ? left : right;
-}
-
-static uint64_t round_up(uint64_t size, uint64_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
 }
 
 static uint64_t size_limit(Db *db) {

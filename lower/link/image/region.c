@@ -1,6 +1,7 @@
 #include "lower/link/image/region.h"
 
-#include "lower/object/encoding.h"
+#include "core/base/invariant.h"
+#include "core/base/rounding.h"
 
 #include <stdlib.h>
 
@@ -22,17 +23,17 @@ static size_t size_class(uint32_t capacity) {
 }
 
 Block region_allocate(Region *region, uint64_t size, uint64_t alignment) {
-    uint32_t capacity = (uint32_t)encoding_align(size ? size : 1, UINT64_C(1) << step_bits(size));
+    uint32_t capacity = (uint32_t)round_up(size ? size : 1, UINT64_C(1) << step_bits(size));
     __auto_type free_offsets = &region->free_offsets[size_class(capacity)];
     if (free_offsets->count) {
         uint32_t offset = free_offsets->items[free_offsets->count - 1];
-        if (offset == encoding_align(offset, alignment)) {
+        if (offset == round_up(offset, alignment)) {
             free_offsets->count--;
             region->free_size -= capacity;
             return (Block){offset, capacity};
         }
     }
-    uint64_t offset = encoding_align(region->size, alignment);
+    uint64_t offset = round_up(region->size, alignment);
     region->free_size += offset - region->size;
     region->size = offset + capacity;
     return (Block){(uint32_t)offset, capacity};

@@ -1,6 +1,7 @@
 #include "lower/link/image/sections.h"
 
-#include "lower/object/encoding.h"
+#include "core/base/invariant.h"
+#include "core/base/rounding.h"
 
 enum { MEBIBYTE = 1 << 20, PAGE = 4096, LEAST_ROOM = 512, SEGMENT_COUNT = 5, NAMES_SIZE = 128 };
 
@@ -51,7 +52,7 @@ static void place_in_file(Sections *sections) {
         uint64_t size = size_in_file(sections, kind);
         uint64_t end = sections->file_offsets[kind] + size + size / 8 + LEAST_ROOM;
         bool next_is_loaded = kind + 1 < REGION_COUNT && SECTIONS[kind + 1].address;
-        sections->file_offsets[kind + 1] = encoding_align(end, next_is_loaded ? PAGE : sizeof(uint64_t));
+        sections->file_offsets[kind + 1] = round_up(end, next_is_loaded ? PAGE : sizeof(uint64_t));
     }
 }
 

@@ -5,10 +5,6 @@
 
 #include <stdlib.h>
 
-static bool is_call(IrOp op) {
-    return op >= IR_CALL && op <= IR_SYSTEM_CALL;
-}
-
 size_t operand_count(const IrInstruction *instruction) {
     switch ((IrOp)instruction->op) {
     case IR_MOVE:
@@ -43,7 +39,7 @@ size_t operand_count(const IrInstruction *instruction) {
 }
 
 IrReg *operand_at(Solver *solver, IrInstruction *instruction, size_t index) {
-    if (is_call(instruction->op))
+    if (ir_has_arguments(instruction->op))
         return index < instruction->b ? &solver->arguments.items[instruction->a + index] : &instruction->c;
     return index == 0 ? &instruction->a : index == 1 ? &instruction->b : &instruction->c;
 }

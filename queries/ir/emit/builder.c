@@ -24,7 +24,7 @@ IrReg build_parameter(Builder *b, Scalar scalar, bool is_aggregate) {
 // The registers that an instruction reads, apart from a call's arguments.
 static size_t operands_read(const IrInstruction *instruction, IrReg read[3]) {
     IrOp op = instruction->op;
-    bool is_call = op >= IR_CALL && op <= IR_SYSTEM_CALL;
+    bool is_call = ir_has_arguments(op);
     bool has_text = op == IR_LITERAL || op == IR_ASSEMBLY || op == IR_FORBID || op == IR_PANIC;
     if (op == IR_LABEL || op == IR_JUMP || has_text) return 0;
     read[0] = is_call ? instruction->c : instruction->a;
@@ -48,7 +48,7 @@ void build_forget_dominance(Builder *b) {
         if (op == IR_LABEL) block = instruction->a;
         IrReg read[3];
         widen_lives(b, defined_in, block, (Operands){read, operands_read(instruction, read)});
-        if ((op >= IR_CALL && op <= IR_SYSTEM_CALL) && instruction->b) {
+        if (ir_has_arguments(op) && instruction->b) {
             widen_lives(b, defined_in, block, (Operands){b->arguments.items + instruction->a, instruction->b});
         }
         if (instruction->r) defined_in[instruction->r] = block;

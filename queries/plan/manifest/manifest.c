@@ -1,7 +1,5 @@
 #include "queries/plan/manifest/manifest.h"
 
-#include "core/base/nearest.h"
-
 FileId manifest_file(Db *db, FileId directory) {
     return file_in_directory(db, directory, TEXT(MANIFEST_PATH));
 }

@@ -43,6 +43,11 @@ static void resolve_profile(Planner *planner, Levels levels, ProjectPlan *plan) 
                                                          : preset->unchecked;
 }
 
+// By its name, as a platform that this compiler lacks has no facts.
+static bool is_bare(const ProjectPlan *plan) {
+    return text_starts_with(plan->platform_name, TEXT("baremetal-"));
+}
+
 static void resolve_platform(Planner *planner, const Selection *selection, ProjectPlan *plan) {
     const TomlValue *variant = selection->variant;
     CompilerRequest *request = &plan->request;
@@ -55,7 +60,7 @@ static void resolve_platform(Planner *planner, const Selection *selection, Proje
     request->settings.device = toml_get(variant, "device")->text;
     request->settings.board = toml_get(variant, "board")->text;
 
-    request->kind = text_starts_with(plan->platform_name, TEXT("baremetal-")) ? TARGET_FIRMWARE : TARGET_COMMAND;
+    request->kind = is_bare(plan) ? TARGET_FIRMWARE : TARGET_COMMAND;
     for (TargetKind kind = 0; kind < TARGET_KIND_COUNT; kind++) {
         if (toml_is(toml_get(selection->target, "kind"), target_kind_name(kind))) request->kind = kind;
     }
@@ -116,8 +121,7 @@ static void resolve_facts(Planner *planner, const Levels levels, ProjectPlan *pl
     facts[BUILD_OperatingSystem] = toml_get(levels[LEVEL_VARIANT], "os")->text;
     facts[BUILD_Architecture] = text_of(arch);
     Text profile = strongest(levels, LEVEL_VARIANT, "profile")->text;
-    bool is_bare = text_starts_with(plan->platform_name, TEXT("baremetal-"));
-    facts[BUILD_TargetProfile] = profile.size ? profile : is_bare ? TEXT("baremetal") : TEXT("hosted");
+    facts[BUILD_TargetProfile] = profile.size ? profile : is_bare(plan) ? TEXT("baremetal") : TEXT("hosted");
 }
 
 static AllocationPolicy resolve_allocation(const Levels levels) {
