@@ -6,20 +6,21 @@
 #include <stdlib.h>
 #include <strings.h>
 
-// A test compiles every example but the commands, which only sketch a situation.
-typedef enum { EXAMPLE_FILE, EXAMPLE_ITEMS, EXAMPLE_STATEMENTS, EXAMPLE_COMMAND } ExampleKind;
+// A test runs every example but a situation, which is prose for what cannot be brought about at will.
+typedef enum { EXAMPLE_FILE, EXAMPLE_ITEMS, EXAMPLE_STATEMENTS, EXAMPLE_COMMAND, EXAMPLE_SITUATION } ExampleKind;
 
 typedef struct {
     const char *rule;
     ExampleKind kind;
     const char *example;
+    const char *command; // lines for a shell, with the example as main.sec; NULL if checking it is enough
 } Explanation;
 
 // Without a default, so that a new diagnostic does not build until it is explained.
 static Explanation explanation_of(DiagnosticCode code) {
     switch (code) {
 #define EXPLAIN(code, ...)                                                                                             \
-    case code: return (Explanation){__VA_ARGS__};
+    case code: return (Explanation){.rule = __VA_ARGS__};
 #include "core/diagnostics/explanations/foreign.def"
 #include "core/diagnostics/explanations/names.def"
 #include "core/diagnostics/explanations/ownership.def"
@@ -31,7 +32,7 @@ static Explanation explanation_of(DiagnosticCode code) {
 #undef EXPLAIN
     case DIAGNOSTIC_CODE_COUNT: break;
     }
-    return (Explanation){"", EXAMPLE_COMMAND, ""};
+    return (Explanation){.rule = "", EXAMPLE_SITUATION, ""};
 }
 
 static void append_indented(TextBuffer *out, const char *text) {
@@ -66,21 +67,32 @@ static int by_id(const void *left_item, const void *right_item) {
     return order ? order : strcmp(diagnostic_kind(left)->name, diagnostic_kind(right)->name);
 }
 
+static const char *example_key(ExampleKind kind) {
+    if (kind == EXAMPLE_SITUATION) return "situation";
+    return kind == EXAMPLE_COMMAND ? "command" : "example";
+}
+
 static json_t *entry_as_json(Arena *arena, DiagnosticCode code) {
     const DiagnosticKind *kind = diagnostic_kind(code);
     Explanation explanation = explanation_of(code);
-    return json_pack("{s:s?, s:s, s:s, s:s, s:s}", "id", kind->id, "name", kind->name, "severity",
+    const char *command = explanation.command ? text_format(arena, "%s\n", explanation.command).bytes : NULL;
+    return json_pack("{s:s?, s:s, s:s, s:s, s:s, s:s*}", "id", kind->id, "name", kind->name, "severity",
                      diagnostic_severity_name(kind->severity), "explanation", explanation.rule,
-                     explanation.kind == EXAMPLE_COMMAND ? "command" : "example",
-                     whole_example(arena, explanation).bytes);
+                     example_key(explanation.kind), whole_example(arena, explanation).bytes, "command", command);
 }
 
 static void print_entry(TextBuffer *out, DiagnosticCode code, bool in_full) {
     const DiagnosticKind *kind = diagnostic_kind(code);
     text_appendf(out, "%-5s  %-11s  %s\n", id_of(code), diagnostic_severity_name(kind->severity), kind->name);
     if (!in_full) return;
-    text_appendf(out, "\n%s\n\nFor example:\n\n", explanation_of(code).rule);
-    append_indented(out, whole_example(out->arena, explanation_of(code)).bytes);
+    Explanation explanation = explanation_of(code);
+    const char *setting = explanation.kind == EXAMPLE_COMMAND ? ", in an empty directory" : "";
+    text_appendf(out, "\n%s\n\nFor example%s:\n\n", explanation.rule,
+                 explanation.command ? ", with this as main.sec" : setting);
+    append_indented(out, whole_example(out->arena, explanation).bytes);
+    if (!explanation.command) return;
+    text_append(out, TEXT("\nrun:\n\n"));
+    append_indented(out, explanation.command);
 }
 
 void listing_print(TextBuffer *out, const char *wanted, bool as_json, Diagnostics *diagnostics) {
