@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Poisoned bytes after each block. The fuzzers have some, so that an overrun cannot hide in the next block.
+#ifndef ARENA_GAP
+#define ARENA_GAP 0
+#endif
+
 enum { ALIGNMENT = 16, SMALLEST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20 };
 
 struct ArenaChunk {
@@ -33,7 +38,7 @@ void *heap_resize(void *block, size_t size) {
 }
 
 static size_t aligned(size_t size) {
-    return (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    return (size + ARENA_GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 }
 
 static void add_chunk(Arena *arena, size_t needed) {

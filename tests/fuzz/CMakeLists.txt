@@ -1,5 +1,2 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(edit-fuzzer ${sources})
-target_link_libraries(edit-fuzzer PRIVATE secd_daemon)
-set_target_properties(edit-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
-add_dependencies(edit-fuzzer secc secd)
+add_subdirectory(edits)
+add_subdirectory(inputs)

@@ -1,0 +1,32 @@
+# secd_fuzzer(NAME library [source...]) makes tests/NAME-fuzzer from NAME.c. Without libFuzzer it only replays inputs.
+function(secd_fuzzer name library)
+  add_executable(${name}-fuzzer ${name}.c ${ARGN})
+  target_link_libraries(${name}-fuzzer PRIVATE ${library})
+  target_compile_definitions(${name}-fuzzer PRIVATE LIBRARY_ROOT="${CMAKE_SOURCE_DIR}/stdlib")
+  set_target_properties(${name}-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+  if(SECD_SANITIZE STREQUAL fuzzer)
+    target_link_options(${name}-fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    target_link_libraries(${name}-fuzzer PRIVATE secd_replay)
+  endif()
+endfunction()
+
+if(SECD_SANITIZE STREQUAL fuzzer)
+  target_compile_definitions(secd_base PRIVATE ARENA_GAP=16)
+endif()
+
+add_library(secd_replay OBJECT replay.c)
+target_link_libraries(secd_replay PUBLIC secd_daemon)
+
+secd_fuzzer(source secd_daemon source_mutator.c)
+secd_fuzzer(wire secd_wire)
+secd_fuzzer(worker secd_daemon trickle.c)
+secd_fuzzer(editor secd_daemon trickle.c confinement.c)
+
+file(REAL_PATH ${CMAKE_CURRENT_BINARY_DIR} here)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/workspace workspace/*)
+foreach(file ${files})
+  configure_file(workspace/${file} ${here}/scratch/${file} COPYONLY)
+endforeach()
+target_compile_definitions(editor-fuzzer PRIVATE SCRATCH_ROOT="${here}/scratch")
+target_link_options(editor-fuzzer PRIVATE LINKER:--wrap=input_nearest_project,--wrap=sources_host)
