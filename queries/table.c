@@ -22,6 +22,7 @@
 #include "queries/testing/testing.h"
 #include "queries/types/body.h"
 #include "queries/types/declared.h"
+#include "queries/types/dependent.h"
 #include "queries/types/registers/registers.h"
 #include "queries/types/signature.h"
 #include "queries/types/units/units.h"

@@ -21,6 +21,8 @@ bool type_has_default(Db *db, TypeId type);
 void declarations_adopt_defaults(Db *db, const Body *body, TypeList arguments);
 // Adopts the rules about the contracts of a named type, or of one instance of it.
 void declarations_adopt_contracts(Db *db, TypeId type);
+// Reports the members of a `bit[N]` enum that do not fit: with `arguments`, those that depend on them, else the others.
+void declarations_check_enum_widths(Db *db, ItemId item, TypeList arguments);
 
 typedef enum { SCALE_FAILED, SCALE_VARIABLE, SCALE_WRITTEN, SCALE_INHERITED, SCALE_INFERRED } ScaleKind;
 
@@ -33,3 +35,5 @@ HASHED_END
 
 // The scale at which every value of a named decimal type is stored.
 DECLARE_QUERY(named_scale, TypeId, Scale);
+// Whether it has such a scale. This evaluates nothing, so it can be asked of a generic type too.
+bool named_fixes_scale(Db *db, TypeId type);

@@ -42,16 +42,7 @@ static void check_to_string(const Declaration *declaration) {
 }
 
 void rule_function(const Declaration *declaration) {
-    // A function type has one bit for each parameter that may be consuming.
-    enum { CONSUMING_LIMIT = 64 };
     Db *db = declaration->db;
-    const Node *parameters = declaration_part(declaration, 0);
-    for (size_t i = CONSUMING_LIMIT; i < node_count(parameters); i++) {
-        const Node *parameter = node_child(parameters, i);
-        if (!(parameter->flags & NODE_MOVES)) continue;
-        report_gap(db, declaration_site(declaration, parameter), "`->` on a parameter after the 64th");
-        break;
-    }
     ItemId parent = declaration->item->parent;
     if (!parent.hash) return;
     if (symbol_is(declaration->item->name, "ToString")) check_to_string(declaration);

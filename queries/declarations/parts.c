@@ -1,5 +1,6 @@
 // The fields of structs, the variants of unions and the members of enums.
 #include "queries/declarations/rules.h"
+#include "queries/types/dependent.h"
 #include "queries/values/values.h"
 
 static bool is_space(char byte) {
@@ -61,15 +62,18 @@ void rule_union(const Declaration *declaration) {
            "`%s` cannot be the default, as its payload has no default value", db_spelling(db, variant->name));
 }
 
-static void check_widths(const Declaration *declaration, unsigned bits) {
-    Db *db = declaration->db;
-    const Shape *shape = type_shape(db, (PartKey){.item = declaration->id});
+void declarations_check_enum_widths(Db *db, ItemId item, TypeList arguments) {
+    if (!declared_base(db, item)->bits) return;
+    unsigned bits =
+        type_bit_width(db, type_declared(db, item, arguments.count ? arguments : generics_identity(db, item)));
+    const Shape *shape = type_shape(db, (PartKey){.item = item});
     for (uint32_t i = 0; i < shape->parts.count; i++) {
-        InstanceId member = *declared_enum_value(db, (PartKey){declaration->id, 0, i});
+        InstanceId member = *declared_enum_value(db, (PartKey){item, 0, i});
+        if (!member.hash || instance_is_generic(db, member) != (arguments.count != 0)) continue;
+        member = instance_substitute(db, member, arguments);
         Integer value;
-        if (!member.hash || instance_is_generic(db, member) || !value_integer(db, member, &value)) continue;
-        if (integer_magnitude_bits(value) <= bits) continue;
-        report(db, DIAG_INVALID_ENUM, (Site){declaration->id, shape->parts.items[i].node}, "%s does not fit `bit[%u]`",
+        if (!member.hash || !value_integer(db, member, &value) || integer_magnitude_bits(value) <= bits) continue;
+        report(db, DIAG_INVALID_ENUM, (Site){item, shape->parts.items[i].node}, "%s does not fit `bit[%u]`",
                integer_show(db_scratch(db), value).bytes, bits);
         report_label(db, "the largest value is %s", integer_show(db_scratch(db), integer_mask(bits)).bytes);
     }
@@ -79,7 +83,7 @@ void rule_enum(const Declaration *declaration) {
     Db *db = declaration->db;
     check_default_marks(declaration);
     unsigned bits = (unsigned)declared_base(db, declaration->id)->bits;
-    if (bits) check_widths(declaration, bits);
+    declarations_check_enum_widths(db, declaration->id, NO_TYPES);
     if (declaration->root->flags & NODE_IS_ERROR && (bits || node_present(declaration_part(declaration, 2)))) {
         report(db, DIAG_INVALID_ENUM, site_of_item(declaration->id), "an open enum cannot be an error type");
         report_note(db, "a `bit[N]` or `extern` enum has values that are none of its members");

@@ -2,6 +2,7 @@
 #include "queries/testing/testing.h"
 
 #include "queries/analysis/analysis.h"
+#include "queries/declarations/declarations.h"
 #include "queries/ir/emit/dynamic.h"
 #include "queries/ir/generated/generated.h"
 #include "queries/plan/plan.h"
@@ -64,6 +65,10 @@ static IrReg vacant(const Expansion *x) {
 
 static IrReg needs_destroying(const Expansion *x) {
     return build_bool(x->b, object_releases(x->b, type_at(x, 0)));
+}
+
+static IrReg end_is_observable(const Expansion *x) {
+    return build_bool(x->b, type_has(x->b->db, type_at(x, 0), TRAIT_END_IS_OBSERVABLE));
 }
 
 static IrReg offset(const Expansion *x) {
@@ -269,6 +274,12 @@ static IrReg scale(const Expansion *x) {
     return build_load_field(x->b, result_scalar(x), type_at(x, 0), argument(x, 0), DECIMAL_SCALE);
 }
 
+static IrReg fixed_scale(const Expansion *x) {
+    Scale fixed = *named_scale(x->b->db, type_at(x, 0));
+    if (fixed.kind == SCALE_FAILED) build_invalid(x->b);
+    return build_number(x->b, result_scalar(x), integer_of(fixed.digits));
+}
+
 static IrReg make_decimal(const Expansion *x) {
     return object_decimal(x->b, x->result, argument(x, 0), argument(x, 1), x->into);
 }
@@ -294,6 +305,7 @@ static const Intrinsic INTRINSICS[] = {
     {"_Zero", zero},
     {"_Vacant", vacant},
     {"_NeedsDestroying", needs_destroying},
+    {"_EndIsObservable", end_is_observable},
     {"_Difference", difference},
     {"_CastPointer", same_address},
     {"_Ref", same_address},
@@ -327,6 +339,7 @@ static const Intrinsic INTRINSICS[] = {
     {"_RunProgram", run_program},
     {"_Coefficient", coefficient},
     {"_Scale", scale},
+    {"_FixedScale", fixed_scale},
     {"_MakeDecimal", make_decimal},
     {"_EndError", end_error},
 };

@@ -106,6 +106,7 @@ static void require_enum_values(UseScan *scan, ItemId type) {
         InstanceId value = *declared_enum_value(scan->db, (PartKey){type, 0, i});
         uses_add_instance(scan, value, (Site){type, shape->parts.items[i].node});
     }
+    declarations_check_enum_widths(scan->db, type, scan->arguments);
 }
 
 static void check_type(UseScan *scan, TypeId type) {

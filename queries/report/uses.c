@@ -3,6 +3,7 @@
 #include "queries/layout/layout.h"
 #include "queries/report/depth.h"
 #include "queries/types/declared.h"
+#include "queries/types/dependent.h"
 #include "queries/types/signature.h"
 #include "queries/values/values.h"
 
@@ -14,13 +15,6 @@ static bool is_declared(TypeKind kind) {
     return kind >= TYPE_STRUCT && kind <= TYPE_REGISTER;
 }
 
-static void use_extent(UseScan *scan, InstanceId written) {
-    InstanceId extent = instance_substitute(scan->db, written, scan->arguments);
-    if (!extent.hash) return;
-    values_adopt_required(scan->db, extent);
-    report_adopt(scan->db, extent_length_ref(scan->db, extent));
-}
-
 // What a parameter stands for has been scanned where it was given as an argument.
 static void use_type(UseScan *scan, TypeId written, Site site) {
     Db *db = scan->db;
@@ -30,7 +24,8 @@ static void use_type(UseScan *scan, TypeId written, Site site) {
     if ((!type->count && !is_generic) || !is_new(scan, written.hash)) return;
     for (size_t i = 0; i < type->count; i++) use_type(scan, type->arguments[i], site);
     if (is_generic && !scan->arguments.count) return;
-    if (type->kind == TYPE_DEFERRED) use_extent(scan, type->instance);
+    // Substituting adopts the query that evaluates it.
+    if (type->kind == TYPE_DEFERRED) type_substitute(db, written, scan->arguments);
     if (type->kind != TYPE_ARRAY && !is_declared(type->kind)) return;
 
     TypeId concrete = type_substitute(db, written, scan->arguments);
@@ -75,11 +70,21 @@ void uses_add_instance(UseScan *scan, InstanceId written, Site site) {
     }
 }
 
+static void settle(const UseScan *scan, const Body *body, const Expr *expr) {
+    const char *fault = expr_instance_fault(scan->db, expr, scan->arguments);
+    if (!fault) return;
+    report(scan->db, expr->kind == EXPR_INTEGER ? DIAG_LITERAL_RANGE : DIAG_TYPE_MISMATCH, body_site(body, expr), "%s",
+           fault);
+    report_note(scan->db, "what depends on a generic parameter's value is settled for each instance");
+}
+
 void uses_in_body(UseScan *scan, const Body *body) {
     FOR_EACH (local, body->locals) use_type(scan, local->type, (Site){body->item, local->node});
     FOR_EACH (expr, body->nodes) {
         use_type(scan, expr->type, body_site(body, expr));
-        if (expr->kind == EXPR_SIZE_OF) use_type(scan, expr->operand, body_site(body, expr));
+        if (expr->kind == EXPR_SIZE_OF || expr->kind == EXPR_SEGMENT)
+            use_type(scan, expr->operand, body_site(body, expr));
+        if (expr->flags & EXPR_OPEN && scan->arguments.count) settle(scan, body, expr);
         if (expr->kind == EXPR_CALL || expr->kind == EXPR_FUNCTION || expr->kind == EXPR_STATIC) {
             uses_add_instance(scan, expr->instance, body_site(body, expr));
         }
@@ -105,5 +110,6 @@ static void uses_in_parts(UseScan *scan, ItemId item, uint32_t variant) {
 void uses_in_declaration(UseScan *scan, ItemId item) {
     NodeKind kind = item_of(scan->db, item)->kind;
     if (kind == ITEM_STRUCT || kind == ITEM_UNION) uses_in_parts(scan, item, 0);
-    if (kind == ITEM_NAMED_TYPE) use_type(scan, declared_base(scan->db, item)->type, site_of_item(item));
+    if (kind == ITEM_NAMED_TYPE || kind == ITEM_ENUM)
+        use_type(scan, declared_base(scan->db, item)->type, site_of_item(item));
 }

@@ -25,6 +25,7 @@ enum {
     EXPR_TRUSTED = 1 << 8, // the compiler wrote it and knows that its check cannot fail
     EXPR_COMPOUND = 1 << 9,
     EXPR_HANDLERS = 1 << 10,
+    EXPR_OPEN = 1 << 14,       // whether its types agree is settled for each instance; see dependent.h
     EXPR_CONFIGURED = 1 << 15, // a constant that is a parameter of the plan
 };
 

@@ -57,6 +57,7 @@ NumberClass type_number_class(Db *db, TypeId type) {
     if (kind >= TYPE_INT8 && kind <= TYPE_INT) return NUMBER_SIGNED;
     if (kind >= TYPE_UINT8 && kind <= TYPE_BYTE) return NUMBER_UNSIGNED;
     if (kind >= TYPE_FLOAT32 && kind <= TYPE_FLOAT) return NUMBER_FLOAT;
+    if (kind == TYPE_DEFERRED && type_of(db, type)->index) return NUMBER_UNSIGNED;
     if (kind == TYPE_PARAMETER) return bounded_class(parameter_constraints(db, type)->bounds);
     return type_is(db, type, CORE_DECIMAL) || type_is(db, type, CORE_DECIMAL128) ? NUMBER_DECIMAL : NUMBER_NONE;
 }

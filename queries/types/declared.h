@@ -171,6 +171,7 @@ enum {
     TRAIT_DEFAULTABLE = 1 << 9,
     TRAIT_DEFAULT_IS_ZEROES = 1 << 10,
     TRAIT_CHANGES_WHEN_SHARED = 1 << 11, // it holds a Mutex or an Atomic
+    TRAIT_END_IS_OBSERVABLE = 1 << 12, // TRAIT_DESTROYS, or it holds a function value or an `any`, which may hide that
 };
 
 typedef uint64_t Traits;

@@ -13,6 +13,9 @@ typedef enum {
     // Of a named type: `fn(value: Base) Result[Base, ConversionError]`, which tests its contracts and those it
     // inherits.
     INSTANCE_CONTRACTS,
+    // Only a key of checked_body: a method, presuming that the methods which its lambdas call change no capture. What
+    // it does to its own receiver is read from this, since the true answer for a lambda may depend on that.
+    INSTANCE_PRESUMED,
     // From here on, what the compiler writes for the types in `arguments`; ir/ defines them. `item` may be none.
     INSTANCE_FIRST_GENERATED,
 } InstanceKind;

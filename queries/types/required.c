@@ -2,6 +2,7 @@
 #include "queries/types/required.h"
 
 #include "queries/types/check/checker.h"
+#include "queries/types/dependent.h"
 #include "queries/values/values.h"
 
 InstanceId header_required(Db *db, ItemId item, const Node *expression, TypeId expected, Requirement requirement) {
@@ -25,17 +26,19 @@ TypeId extent_of_value(Db *db, Site site, Integer value) {
 
 // The length of `T[extent]`. Evaluation comes first; suiting an array is this rule's concern.
 TypeId compute_extent_length(Db *db, InstanceId key) {
+    Body body = body_of(db, key);
+    if (body.requirement == REQUIRED_SEGMENT) return segment_extent_of_bounds(db, key);
     values_adopt_required(db, key);
     Integer value;
     if (!value_integer(db, key, &value)) return (TypeId){0};
-    Body body = body_of(db, key);
     return extent_of_value(db, (Site){body.item, body.node}, value);
 }
 
-unsigned check_width(Checker *checker, const Node *width) {
+unsigned check_width(Checker *checker, const Node *width, InstanceId *generic) {
     enum { WIDEST = 256 };
     Integer value = integer_of(1);
-    if (node_present(width) && !check_required_integer(checker, width, REQUIRED_WIDTH, &value)) return 0;
+    if (node_present(width) && !check_required_integer(checker, width, REQUIRED_WIDTH, &value, generic)) return 0;
+    if (generic && generic->hash) return WIDEST;
     if (integer_compare(value, integer_of(1)) >= 0 && integer_compare(value, integer_of(WIDEST)) <= 0)
         return value.magnitude[0];
     check_error(checker, width, DIAG_INVALID_WIDTH, "a width cannot be %s bits",
@@ -44,8 +47,10 @@ unsigned check_width(Checker *checker, const Node *width) {
     return 0;
 }
 
-static Base base_of_width(Checker *checker, const Node *width) {
-    unsigned bits = check_width(checker, width);
+static Base base_of_width(Checker *checker, const Node *width, bool may_be_generic) {
+    InstanceId generic = {0};
+    unsigned bits = check_width(checker, width, may_be_generic ? &generic : NULL);
+    if (generic.hash) return (Base){type_of_width(checker->db, generic, bits), bits};
     return bits ? (Base){type_integer(scalar_integer(bits, false)), bits} : (Base){0};
 }
 
@@ -53,7 +58,7 @@ static Base enum_backing(Checker *checker, const Node *root) {
     const Node *written = node_child(root, ITEM_PARTS + 1);
     if (!node_present(written))
         return (Base){.type = PRIMITIVE(node_present(node_child(root, ITEM_PARTS + 2)) ? TYPE_INT32 : TYPE_INT)};
-    if (written->kind == NODE_BITS) return base_of_width(checker, node_child(written, 0));
+    if (written->kind == NODE_BITS) return base_of_width(checker, node_child(written, 0), true);
     TypeId type = resolve_type(checker, written);
     if (!type.hash || number_is_integer(type_number_class(checker->db, type)) ||
         type_is(checker->db, type, CORE_STRING)) {
@@ -69,7 +74,7 @@ Base compute_declared_base(Db *db, ItemId key) {
     checker.defers_extents = true;
     const Node *root = item_root(db, key);
     if (root->kind == ITEM_ENUM) return enum_backing(&checker, root);
-    if (root->kind == ITEM_REGISTER) return base_of_width(&checker, node_child(root, ITEM_PARTS + 2));
+    if (root->kind == ITEM_REGISTER) return base_of_width(&checker, node_child(root, ITEM_PARTS + 2), false);
     if (root->kind != ITEM_NAMED_TYPE) return (Base){0};
     TypeId base = resolve_value_type(&checker, node_child(root, ITEM_PARTS));
     // Following the chain here makes a type that is named over itself a cycle, so that no later walk can loop.

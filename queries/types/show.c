@@ -93,7 +93,7 @@ static void put_function(Printer *printer, const Type *type) {
     put(printer, type->flags & TYPE_IS_MUTABLE ? "mut fn(" : "fn(");
     for (size_t i = 0; i + 1 < type->count; i++) {
         put_separator(printer, i);
-        if (i < 64 && type->value >> i & 1) put(printer, "-> ");
+        if (type_consumes(printer->db, type, i)) put(printer, "-> ");
         put_type(printer, type->arguments[i]);
     }
     if (type->index == type->count) {
@@ -172,7 +172,7 @@ static void put_type(Printer *printer, TypeId id) {
                   type->flags & TYPE_IS_EXPANSION ? "" : ")");
         break;
     case TYPE_CONSTANT: text_appendf(&printer->out, "%llu", (unsigned long long)type->value); break;
-    case TYPE_DEFERRED: put(printer, "..."); break;
+    case TYPE_DEFERRED: put(printer, type->index ? "bit[...]" : "..."); break;
     default: put(printer, primitive_spelling(type->kind));
     }
 }

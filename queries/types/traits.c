@@ -7,7 +7,8 @@ enum {
     PLAIN = TRAIT_VALID | COPIES | TRAIT_COPY_IS_BYTES,
     ZERO_DEFAULT = TRAIT_DEFAULTABLE | TRAIT_DEFAULT_IS_ZEROES,
     KEY = TRAIT_COMPARABLE | TRAIT_HASHABLE,
-    OWNS = TRAIT_DESTROYS | TRAIT_RELEASES,
+    HIDES = TRAIT_RELEASES | TRAIT_END_IS_OBSERVABLE,
+    OWNS = TRAIT_DESTROYS | HIDES,
     // An aggregate has OWNS if any part does, and these only if every part does.
     UNANIMOUS = PLAIN | ZERO_DEFAULT | KEY,
 };
@@ -17,7 +18,7 @@ static Traits with_part(Traits whole, Traits part) {
 }
 
 static Traits parameter_traits(uint64_t bounds) {
-    Traits traits = TRAIT_VALID | TRAIT_PERHAPS_COPYABLE | TRAIT_RELEASES;
+    Traits traits = TRAIT_VALID | TRAIT_PERHAPS_COPYABLE | HIDES;
     if (!(bounds & BOUND_TRIVIAL)) traits |= TRAIT_DESTROYS;
     if (bounds & BOUND_COPYABLE) traits |= TRAIT_COPYABLE;
     if (bounds & BOUND_COMPARABLE) traits |= TRAIT_COMPARABLE;
@@ -33,8 +34,8 @@ static Traits core_traits(CoreType core) {
     case CORE_STRING: return TRAIT_VALID | COPIES | TRAIT_RELEASES | KEY | TRAIT_ORDERED | ZERO_DEFAULT;
     case CORE_DECIMAL:
     case CORE_DECIMAL128: return PLAIN | TRAIT_COMPARABLE | TRAIT_ORDERED | ZERO_DEFAULT;
-    case CORE_STRING_VIEW:
-    case CORE_ANY: return PLAIN;
+    case CORE_STRING_VIEW: return PLAIN;
+    case CORE_ANY: return TRAIT_VALID | COPIES | HIDES;
     case CORE_UNIT_DIMENSION:
     case CORE_DURATION:
     case CORE_DATE:
@@ -111,12 +112,13 @@ static Traits structural_traits(Db *db, TypeId id) {
     case TYPE_REGISTER: return based_traits(db, id);
     case TYPE_PARAMETER: return parameter_traits(parameter_constraints(db, id)->bounds);
     case TYPE_ARRAY: return array_traits(db, type);
+    case TYPE_DEFERRED: return type->index ? UNANIMOUS | TRAIT_ORDERED : TRAIT_VALID;
     case TYPE_REFERENCE:
         return type_kind(db, type->arguments[0]) == TYPE_INTERFACE ? borrowed : borrowed | TRAIT_COMPARABLE;
     case TYPE_SLICE: return borrowed;
     case TYPE_VARIADIC: return TRAIT_VALID | (*type_traits(db, type->arguments[0]) & OWNS);
     case TYPE_POINTER: return PLAIN | TRAIT_COMPARABLE;
-    case TYPE_FUNCTION: return TRAIT_VALID | TRAIT_RELEASES | (type->flags & TYPE_IS_CONSUMING ? 0 : COPIES);
+    case TYPE_FUNCTION: return TRAIT_VALID | HIDES | (type->flags & TYPE_IS_CONSUMING ? 0 : COPIES);
     default: return type->kind < TYPE_STRUCT ? UNANIMOUS | TRAIT_ORDERED : TRAIT_VALID;
     }
 }

@@ -1,6 +1,7 @@
 // Interning and substitution of types.
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
+#include "queries/types/dependent.h"
 
 const Type *type_of(Db *db, TypeId type) {
     if (type.hash >= INTERN_RESERVED_IDS) return db_interned(db, type.hash);
@@ -89,15 +90,35 @@ uint64_t type_array_length(Db *db, TypeId array) {
     return extent->value;
 }
 
+enum { MARKS_IN_A_WORD = 64 };
+
+uint64_t type_consumption(Db *db, const bool *consumes, size_t count) {
+    if (count > MARKS_IN_A_WORD) return memchr(consumes, true, count) ? db_intern(db, consumes, count) : 0;
+    uint64_t marks = 0;
+    for (size_t i = 0; i < count; i++) marks |= (uint64_t)consumes[i] << i;
+    return marks;
+}
+
+bool type_consumes(Db *db, const Type *function, size_t parameter) {
+    if (function->count - 1 <= MARKS_IN_A_WORD) return function->value >> parameter & 1;
+    return function->value && ((const bool *)db_interned(db, function->value))[parameter];
+}
+
 static TypeId substitute(Db *db, TypeId id, TypeList arguments, bool evaluate);
 
-static TypeId substitute_extent(Db *db, const Type *extent, TypeList arguments, bool evaluate) {
+static TypeId substitute_deferred(Db *db, const Type *extent, TypeList arguments, bool evaluate) {
     const Instance *old = instance_of(db, extent->instance);
     TypeId *replaced = ARENA_NEW(db_scratch(db), TypeId, old->count);
     for (size_t i = 0; i < old->count; i++) replaced[i] = substitute(db, old->arguments[i], arguments, evaluate);
     InstanceId instance = instance_make(db, *old, (TypeList){replaced, old->count});
     if (!instance.hash || !evaluate || instance_is_generic(db, instance)) {
-        return type_make(db, (Type){.kind = TYPE_DEFERRED, .instance = instance}, NO_TYPES);
+        return type_make(db, (Type){.kind = TYPE_DEFERRED, .index = extent->index, .instance = instance}, NO_TYPES);
+    }
+    if (extent->index) {
+        WidthKey key = {instance, extent->index};
+        if (engine_in_query(db->engine)) report_adopt(db, truncation_width_ref(db, key));
+        uint64_t bits = *truncation_width(db, key);
+        return bits ? type_integer(scalar_integer(bits, false)) : PRIMITIVE(TYPE_ERROR);
     }
     if (engine_in_query(db->engine)) report_adopt(db, extent_length_ref(db, instance));
     return *extent_length(db, instance);
@@ -107,7 +128,7 @@ static TypeId substitute(Db *db, TypeId id, TypeList arguments, bool evaluate) {
     const Type *type = type_of(db, id);
     unsigned affected = (arguments.count ? TYPE_HAS_PARAMETER : 0) | (evaluate ? TYPE_HAS_DEFERRED : 0);
     if (!(type->flags & affected)) return id;
-    if (type->kind == TYPE_DEFERRED) return substitute_extent(db, type, arguments, evaluate);
+    if (type->kind == TYPE_DEFERRED) return substitute_deferred(db, type, arguments, evaluate);
     if (type->kind == TYPE_PARAMETER) {
         return type->index < arguments.count ? substitute(db, arguments.items[type->index], NO_TYPES, evaluate) : id;
     }
@@ -144,7 +165,7 @@ bool type_match(Db *db, TypeId pattern, TypeId actual, TypeId *bindings) {
     if (!(wanted->flags & (TYPE_HAS_PARAMETER | TYPE_HAS_DEFERRED))) return SAME(pattern, actual);
     if (wanted->kind == TYPE_PARAMETER) {
         if (!bindings[wanted->index].hash) bindings[wanted->index] = actual;
-        return SAME(bindings[wanted->index], actual);
+        return types_may_agree(db, bindings[wanted->index], actual);
     }
     const Type *found = type_of(db, actual);
     if (wanted->kind != found->kind || wanted->index != found->index || wanted->value != found->value ||

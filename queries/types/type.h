@@ -45,12 +45,13 @@ typedef enum {
     TYPE_SLICE,     // {data, length}
     TYPE_VARIADIC,  // of a `...T` parameter: {data, length}, and the callee owns the elements
     TYPE_POINTER,
-    TYPE_FUNCTION, // the parameters, then the result; bit k of `value` says that parameter k is `->`. {code,
-                   // environment}
+    TYPE_FUNCTION, // the parameters, then the result; `value` is a type_consumption. {code, environment}
     TYPE_PACK,     // the types of a pack, and a record of them. With TYPE_IS_EXPANSION, `...X` in a signature
     // Extents.
     TYPE_CONSTANT, // `value`
-    TYPE_DEFERRED, // what `instance` will evaluate to; type_substitute evaluates it once it is concrete
+    // What `instance` will evaluate to; type_substitute evaluates it once it is concrete. With an `index` it is no
+    // extent but the type of a `bit[N]`, where N is that value and at most `index`.
+    TYPE_DEFERRED,
 } TypeKind;
 
 enum {
@@ -125,6 +126,10 @@ TypeId type_reference(Db *db, TypeId referent, bool is_mutable);
 TypeId type_slice(Db *db, TypeId element, bool is_mutable);
 TypeId type_pointer(Db *db, TypeId pointee);
 TypeId type_integer(Scalar scalar);
+
+// Which of a function's parameters are `->`, in one word.
+uint64_t type_consumption(Db *db, const bool *consumes, size_t count);
+bool type_consumes(Db *db, const Type *function, size_t parameter);
 
 // The length of an array that is not generic.
 uint64_t type_array_length(Db *db, TypeId array);

@@ -255,6 +255,8 @@ static void spell_struct(Speller *speller, ValuePart part) {
                        part_collection_length(db, part));
     } else if (type_is_collection(db, part.type)) {
         spell_entries(speller, part);
+    } else if (core == CORE_ANY) {
+        append(speller, "any {}");
     } else if (core == CORE_ERROR) {
         spell(speller, part_field(db, part, 1));
     } else if (core == CORE_VECTOR || core == CORE_MATRIX || core == CORE_TENSOR) {

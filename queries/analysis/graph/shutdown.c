@@ -7,9 +7,10 @@
 #include <stdlib.h>
 
 static bool is_observable(Db *db, TypeId type, Map *seen) {
-    if (!type.hash || !type_has(db, type, TRAIT_DESTROYS) || !map_add(db_scratch(db), seen, type.hash)) return false;
+    if (!type.hash || !type_has(db, type, TRAIT_END_IS_OBSERVABLE) || !map_add(db_scratch(db), seen, type.hash))
+        return false;
     const Type *head = type_of(db, type);
-    if (head->core == CORE_ERROR || head->depth > TYPE_NESTING_LIMIT) return true;
+    if (head->core == CORE_ERROR || head->core == CORE_ANY || head->depth > TYPE_NESTING_LIMIT) return true;
     if (head->core || head->kind == TYPE_ARRAY) {
         for (size_t i = 0; i < head->count; i++) {
             if (is_observable(db, head->arguments[i], seen)) return true;

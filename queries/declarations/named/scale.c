@@ -30,6 +30,22 @@ static Scale inferred_scale(const Named *named) {
     return (Scale){SCALE_INFERRED, (int32_t)(wanted < possible ? wanted : possible)};
 }
 
+static bool contracts_fix_scale(Db *db, ItemId item) {
+    FOR_EACH (contract, declared_contracts(db, item)->contracts) {
+        bool has_bound = contract->kind == CONTRACT_RANGE && (contract->argument.hash || contract->upper.hash);
+        if (has_bound || contract->kind == CONTRACT_SCALE) return true;
+    }
+    return false;
+}
+
+bool named_fixes_scale(Db *db, TypeId type) {
+    if (type_number_class(db, type) != NUMBER_DECIMAL) return false;
+    for (; type_kind(db, type) == TYPE_NAMED; type = type_base(db, type)) {
+        if (contracts_fix_scale(db, type_of(db, type)->item)) return true;
+    }
+    return false;
+}
+
 Scale compute_named_scale(Db *db, TypeId key) {
     if (type_kind(db, key) != TYPE_NAMED || type_number_class(db, key) != NUMBER_DECIMAL)
         return (Scale){.kind = SCALE_VARIABLE};

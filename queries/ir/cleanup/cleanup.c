@@ -86,8 +86,9 @@ Transaction transaction_begin(Translator *t) {
 
 const Expr *transaction_source(const Translator *t, const Expr *part) {
     while (part->kind == EXPR_RETYPE && part->type.hash >= INTERN_RESERVED_IDS) {
+        bool is_open = part->flags & EXPR_OPEN;
         part = expr_child(part, 0);
-        if (type_kind(t->db, part->type) != TYPE_FUNCTION) return NULL;
+        if (!is_open && type_kind(t->db, part->type) != TYPE_FUNCTION) return NULL;
     }
     return noted(t, part, NOTE_MOVES) ? expr_child(part, 0) : NULL;
 }

@@ -101,8 +101,10 @@ IrReg object_address(Builder *b, TypeId type, IrReg value) {
     return slot;
 }
 
-static void count_owner(Builder *b, TypeId string, IrReg address, const char *function) {
-    IrReg owner = build_load_field(b, SCALAR_POINTER, string, address, STRING_OWNER);
+// Of a string or an `any`, either of which may have none.
+static void count_owner(Builder *b, TypeId type, IrReg address, const char *function) {
+    size_t field = type_is(b->db, type, CORE_STRING) ? STRING_OWNER : 0;
+    IrReg owner = build_load_field(b, SCALAR_POINTER, type, address, field);
     Label is_static = build_if(b, build_is_nonzero(b, owner));
     object_call(b, instance_of_core(b->db, function, NO_TYPES), PRIMITIVE(TYPE_VOID), 0, OPERANDS(owner));
     build_place(b, is_static);
@@ -112,6 +114,8 @@ void object_share(Builder *b, TypeId type, IrReg address) {
     if (!b->reachable || !object_releases(b, type)) return;
     if (type_is(b->db, type, CORE_STRING)) {
         count_owner(b, type, address, "_Retain");
+    } else if (type_is(b->db, type, CORE_ANY)) {
+        count_owner(b, type, address, "_RetainKept");
     } else if (type_kind(b->db, type) == TYPE_FUNCTION) {
         closure_manage(b, type, address, CLOSURE_DUPLICATE);
     } else if (type_has(b->db, type, TRAIT_DESTROYS)) {
@@ -138,6 +142,8 @@ void object_destroy(Builder *b, TypeId type, IrReg address) {
     if (!b->reachable || !object_releases(b, type)) return;
     if (type_is(b->db, type, CORE_STRING)) {
         count_owner(b, type, address, "_Release");
+    } else if (type_is(b->db, type, CORE_ANY)) {
+        count_owner(b, type, address, "_ReleaseKept");
     } else if (type_kind(b->db, type) == TYPE_FUNCTION) {
         closure_manage(b, type, address, CLOSURE_END);
     } else {

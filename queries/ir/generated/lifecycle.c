@@ -51,7 +51,7 @@ void generate_destroy(Builder *b, TypeList types) {
     TypeId type = types.items[0];
     IrReg address = build_parameter(b, SCALAR_POINTER, false);
     TypeKind kind = type_kind(db, type);
-    if (kind == TYPE_FUNCTION || type_is(db, type, CORE_STRING)) {
+    if (kind == TYPE_FUNCTION || type_is(db, type, CORE_STRING) || type_is(db, type, CORE_ANY)) {
         object_destroy(b, type, address);
         build_return(b, 0);
         return;

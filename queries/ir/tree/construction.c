@@ -45,9 +45,13 @@ static bool is_fixed_spread(Translator *t, const Expr *entry) {
     return type_kind(t->db, type_underlying(t->db, type_of_expr(t, expr_child(entry, 0)))) == TYPE_ARRAY;
 }
 
+static bool is_whole_pack(const Translator *t, const Expr *entry) {
+    return type_kind(t->db, entry->type) == TYPE_VARIADIC;
+}
+
 // How many elements an entry gives, unless it is a spread of run-time length.
 static uint64_t entry_length(Translator *t, const Expr *entry) {
-    if (entry->kind == EXPR_SEGMENT) return entry->bits;
+    if (entry->kind == EXPR_SEGMENT) return type_of(t->db, translate_type(t, entry->operand))->value;
     if (entry->kind != EXPR_SPREAD) return 1;
     return type_array_length(t->db, type_underlying(t->db, type_of_expr(t, expr_child(entry, 0))));
 }
@@ -55,7 +59,7 @@ static uint64_t entry_length(Translator *t, const Expr *entry) {
 static void add_segment(Translator *t, const Expr *segment, TypeId element, IrReg address) {
     Builder *b = t->b;
     IrReg first = translate_value(t, expr_child(segment, 0), 0);
-    Counter counter = build_count_up(b, build_word(b, segment->bits));
+    Counter counter = build_count_up(b, build_word(b, entry_length(t, segment)));
     IrReg offset = build_convert(b, object_scalar(b, element), counter.index);
     IrReg value = build_operation(b, IR_ADD, IR_WRAPPING, first, offset);
     build_store(b, build_element(b, element, address, counter.index), value);
@@ -127,6 +131,8 @@ static Sequence gather(Translator *t, const Expr *expr, TypeId element) {
         if (run.is_borrowed) {
             const Expr *source = expr_child(entry, 0);
             run.elements = object_sequence(b, type_of_expr(t, source), translate_address(t, source));
+        } else if (is_whole_pack(t, entry)) {
+            run.elements = object_sequence(b, type_of_expr(t, entry), transaction_add(t, &transaction, entry, 0));
         } else {
             run.elements.data = build_slot(b, type_array(t->db, element, entry_length(t, entry)));
             run.elements.length = build_word(b, entry_length(t, entry));
@@ -155,7 +161,7 @@ IrReg translate_variadic(Translator *t, const Expr *expr, IrReg into) {
     bool is_fixed = true;
     uint64_t length = 0;
     FOR_OPERANDS (entry, expr, 0) {
-        is_fixed &= entry->kind != EXPR_SPREAD || is_fixed_spread(t, entry);
+        is_fixed &= entry->kind == EXPR_SPREAD ? is_fixed_spread(t, entry) : !is_whole_pack(t, entry);
         if (is_fixed) length += entry_length(t, entry);
     }
     Sequence elements = {element, build_null(b), build_word(b, length)};

@@ -2,6 +2,7 @@
 #include "queries/ir/emit/dynamic.h"
 #include "queries/ir/generated/generated.h"
 #include "queries/ir/tree/translator.h"
+#include "queries/types/dependent.h"
 
 enum { CONVERSION_OUT_OF_RANGE, CONVERSION_INVALID_SCALAR };
 enum { ENUM_UNDECLARED_VALUE, ENUM_OUT_OF_RANGE };
@@ -73,7 +74,9 @@ IrReg translate_truncate(Translator *t, const Expr *expr) {
     Builder *b = t->b;
     Scalar scalar = object_scalar(b, type_of_expr(t, expr));
     IrReg value = build_convert(b, scalar, translate_value(t, expr_child(expr, 0), 0));
-    uint32_t width = expr->index;
+    if (!b->reachable) return 0;
+    uint32_t width =
+        expr->index ? expr->index : (uint32_t)*truncation_width(t->db, width_key(t->db, expr->type, t->arguments));
     if (width != 1 && (width != scalar_bits(scalar) || width > 128)) {
         IrReg mask = build_number(b, scalar, integer_mask(width));
         return build_value(b, scalar, (IrInstruction){.op = IR_AND, .detail = (uint16_t)width, .a = value, .b = mask});
@@ -105,7 +108,7 @@ IrReg translate_to_enum(Translator *t, const Expr *expr, IrReg into) {
     Scalar scalar = object_scalar(b, type);
     IrReg value = translate_operand(t, expr_child(expr, 0));
     if (!b->reachable) return 0;
-    uint64_t bits = declared_base(t->db, type_of(t->db, type)->item)->bits;
+    unsigned bits = type_bit_width(t->db, type);
     if (scalar && is_checked(t, expr)) {
         IrReg fits = bits ? build_within(b, value, integer_of(0), integer_mask(bits)) : build_fits(b, value, scalar);
         require_enum_value(t, expr, fits, ENUM_OUT_OF_RANGE);

@@ -2,6 +2,7 @@
 #include "queries/ir/cleanup/roaming.h"
 #include "queries/ir/emit/dynamic.h"
 #include "queries/ir/tree/lambdas.h"
+#include "queries/types/dependent.h"
 
 TypeId translate_type(Translator *t, TypeId type) {
     if (type.hash < INTERN_RESERVED_IDS) return type;
@@ -129,6 +130,14 @@ static void translate_outline(Translator *t, const Outline *outline) {
     if (t->has_subroutine) build_forget_dominance(b);
 }
 
+static bool is_settled(const Translator *t) {
+    if (!t->arguments.count || t->in_library) return true;
+    FOR_EACH (expr, t->nodes) {
+        if (expr->flags & EXPR_OPEN && expr_instance_fault(t->db, expr, t->arguments)) return false;
+    }
+    return true;
+}
+
 bool translate_function(Builder *b, InstanceId instance, const Body *body) {
     Db *db = b->db;
     Translator t = {
@@ -141,7 +150,7 @@ bool translate_function(Builder *b, InstanceId instance, const Body *body) {
     };
     uint32_t lambda = instance_of(db, instance)->lambda;
     Outline outline = lambda ? outline_lambda(&t, lambda) : outline_body(&t);
-    if (!outline.root) return false;
+    if (!outline.root || !is_settled(&t)) return false;
     t.result_type = translate_type(&t, outline.result);
     translate_outline(&t, &outline);
     return !t.is_ill_typed;

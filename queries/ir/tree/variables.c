@@ -51,7 +51,7 @@ static bool may_be_renewed(Translator *t, uint32_t local) {
     const Variable *variable = variable_at(t, local);
     if (!variable->is_assigned || !path_flag(t, variable->path) || t->in_library) return false;
     TypeId type = type_of_local(t, local);
-    return object_releases(t->b, type) && type_has(t->db, type, TRAIT_DESTROYS);
+    return object_releases(t->b, type) && type_has(t->db, type, TRAIT_END_IS_OBSERVABLE);
 }
 
 void variable_register(Translator *t, uint32_t local) {

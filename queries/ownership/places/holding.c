@@ -46,6 +46,7 @@ static void search_declaration(Search *search, TypeId id) {
     const Type *type = type_of(db, id);
     if (type->core == CORE_STRING_VIEW) search->found |= HOLDS_SHARED;
     if (type->core == CORE_ARENA) search->found |= HOLDS_ARENA;
+    if (type->core == CORE_ANY) search->found |= HOLDS_PARAMETER | HOLDS_FREE;
     const Shape *shape = shape_of(db, id);
     bool is_inert = item_in_library(db, type->item) && type->core != CORE_MUTEX_GUARD;
     if (shape->destructor.hash && !is_inert) PUSH(db, &search->destructible, id);

@@ -129,7 +129,7 @@ void packs_check(const BodyView *view) {
     FOR_EACH (local, view->body->locals) has_pack |= local->flags & LOCAL_PARAMETER && is_pack(db, local->type);
     if (!has_pack) return;
     FOR_EACH (parent, view->body->nodes) {
-        bool is_call = parent->kind == EXPR_CALL || parent->kind == EXPR_CALL_VALUE;
+        bool is_call = parent->kind == EXPR_CALL || parent->kind == EXPR_CALL_VALUE || parent->kind == EXPR_VARIADIC;
         FOR_OPERANDS (expr, parent, 0) {
             bool is_transfer = expr->kind == EXPR_COPY || expr->kind == EXPR_TAKE || expr->kind == EXPR_MOVE;
             if (!is_transfer || is_call || !is_pack(db, expr->type)) continue;

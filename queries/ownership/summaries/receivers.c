@@ -9,6 +9,17 @@ static bool is_in_self(const BodyView *view, const Expr *place) {
     return place && place_standing(view, place).in_self;
 }
 
+// Checking a lambda with captures asks about receivers, so this must not wait for that.
+static const Body *body_for_receiver(Db *db, InstanceId definition) {
+    Instance presumed = *instance_of(db, definition);
+    presumed.kind = INSTANCE_PRESUMED;
+    FOR_EACH (node, item_body(db, presumed.item)->tree) {
+        if (node->kind == NODE_CAPTURE && !item_in_library(db, presumed.item))
+            return checked_body(db, instance_make(db, presumed, instance_arguments(db, definition)));
+    }
+    return checked_body(db, definition);
+}
+
 ReceiverUse compute_receiver_use(Db *db, InstanceId definition) {
     ItemId item = instance_of(db, definition)->item;
     uint64_t flags = item_signature(db, item)->flags;
@@ -17,7 +28,7 @@ ReceiverUse compute_receiver_use(Db *db, InstanceId definition) {
     if (item_in_library(db, item) && item_attribute(db, item, "mutating")) return (ReceiverUse){.changes = true};
     if (flags & SIGNATURE_INTRINSIC) return (ReceiverUse){0};
 
-    BodyView view = body_view(db, checked_body(db, definition));
+    BodyView view = body_view(db, body_for_receiver(db, definition));
     Array(InstanceId) methods = {0};
     Map seen = {0};
     ReceiverUse use = {0};

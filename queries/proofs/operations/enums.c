@@ -2,6 +2,7 @@
 
 #include "core/base/map.h"
 #include "queries/types/declared.h"
+#include "queries/types/dependent.h"
 #include "queries/values/inspect.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@ static bool enum_is_open(Db *db, TypeId type) {
 
 Interval enum_capacity(Db *db, TypeId type) {
     const Base *base = declared_base(db, type_of(db, type)->item);
-    if (base->bits) return (Interval){integer_of(0), integer_mask(base->bits)};
+    if (base->bits) return (Interval){integer_of(0), integer_mask(type_bit_width(db, type))};
     return base->type.hash ? interval_of_scalar(type_scalar(db, base->type)) : interval_empty();
 }
 

@@ -152,6 +152,10 @@ static Failures conversion_failures(const Check *check) {
 static Failures enum_failures(const Check *check) {
     Db *db = check->db;
     TypeId type = check->expr->type;
+    // Of a width that each instance settles, only the first bit is certain.
+    if (type_kind(db, type_representation(db, type)) == TYPE_DEFERRED)
+        return unless(interval_within(operand_bounds(check, 0), (Interval){integer_of(0), integer_of(1)}),
+                      ENUM_OUT_OF_RANGE);
     if (!type_is_discrete(db, type)) return unless_evaluated(check, ENUM_UNDECLARED_VALUE);
     Interval value = operand_bounds(check, 0);
     Interval capacity = enum_capacity(db, type);

@@ -144,10 +144,10 @@ static void parse_arm(Parser *parser) {
     }
 }
 
-static Group open_arms(Parser *parser, const char *what) {
+static Group open_arms(Parser *parser, const char *what, const char *help) {
     Group group = parser_open(parser, TOKEN_OPEN_BRACE);
     if (parser_at(parser, TOKEN_CLOSE_BRACE)) {
-        parser_report(parser, group.opener, DIAG_PATTERN_FORM, NULL, "expected at least one %s", what);
+        parser_report(parser, group.opener, DIAG_PATTERN_FORM, help, "expected at least one %s", what);
     }
     return group;
 }
@@ -159,9 +159,11 @@ void parse_match(Parser *parser) {
     parser_advance(parser);
     parse_head(parser, parse_expression);
     parser_ascend(parser);
-    for (Group group = open_arms(parser, "arm"); parser_next_member(parser, &group);) parse_arm(parser);
+    for (Group group = open_arms(parser, "arm", NULL); parser_next_member(parser, &group);) parse_arm(parser);
     builder_finish(parser, mark, NODE_MATCH, 0);
 }
+
+static const char LITERAL_AFTER_TRY[] = "a struct literal after `try` needs parentheses";
 
 static void check_handler(Parser *parser) {
     if (parser_at(parser, TOKEN_MATCH)) {
@@ -172,13 +174,13 @@ static void check_handler(Parser *parser) {
                       "`try` has no `%.*s` handler", TEXT_ARG(parser_spelling(parser, parser->token)));
     } else if (!parser_at_word(parser, "Err") && !parser_at_word(parser, "None")) {
         parser_expected(parser, "a handler, `Err(...)` or `None`",
-                        lookahead_is_label(parser->token) ? "a struct literal after `try` needs parentheses" : NULL);
+                        lookahead_is_label(parser->token) ? LITERAL_AFTER_TRY : NULL);
     }
 }
 
 // Handlers = "{" Arm {Arm} "}", for Err(...) and None only
 void parse_handlers(Parser *parser) {
-    for (Group group = open_arms(parser, "handler"); parser_next_member(parser, &group);) {
+    for (Group group = open_arms(parser, "handler", LITERAL_AFTER_TRY); parser_next_member(parser, &group);) {
         check_handler(parser);
         parse_arm(parser);
     }

@@ -28,7 +28,7 @@ static void add_spread_elements(Checker *checker, Call *call, const Node *node, 
                                  : DRAFT(checker, EXPR_ELEMENT, node, type_argument(db, source->type, 0), source,
                                          draft_integer(checker, node, UINT, integer_of_unsigned(i)));
         if (moves) element = with_flags(draft_move(checker, node, element), EXPR_IMPLICIT);
-        PUSH(db, &call->arguments, (Argument){node, element, false});
+        PUSH(db, &call->arguments, (Argument){.node = node, .operand = element});
     }
 }
 
@@ -48,11 +48,25 @@ static bool add_spread(Checker *checker, Call *call, const Node *node) {
     if (kind == TYPE_PACK || (extent && extent->kind == TYPE_CONSTANT && extent->value <= LONGEST_EXPANDED)) {
         add_spread_elements(checker, call, node, source, moves);
     } else if (type_sequence_element(db, source->type).hash) {
-        PUSH(db, &call->arguments, (Argument){node, moves ? draft_move(checker, node, source) : source, true});
+        if (moves) source = draft_move(checker, node, source);
+        PUSH(db, &call->arguments, (Argument){.node = node, .operand = source, .is_sequence = true});
     } else {
         return !check_error(checker, node, DIAG_INVALID_CALL, "`%s` cannot be spread", show(checker, source->type));
     }
     return true;
+}
+
+static bool lacks_own_type(Checker *checker, const Meaning *meaning) {
+    if (meaning->kind == MEANING_VARIANT) return !meaning->type.hash;
+    return meaning->kind == MEANING_FUNCTIONS && !meaning->value &&
+           !function_value_type(checker, meaning, NO_TYPES).hash;
+}
+
+static Argument check_argument(Checker *checker, const Node *node, TypeId hint) {
+    Meaning meaning = check_meaning(checker, node, hint, false);
+    if (!hint.hash && lacks_own_type(checker, &meaning))
+        return (Argument){.node = node, .name = arena_copy(db_scratch(checker->db), &meaning, sizeof meaning)};
+    return (Argument){.node = node, .operand = meaning_as_operand(checker, node, meaning, hint)};
 }
 
 bool check_arguments(Checker *checker, Call *call, TypeId (*hint_for)(Checker *, const Call *, size_t index)) {
@@ -63,11 +77,10 @@ bool check_arguments(Checker *checker, Call *call, TypeId (*hint_for)(Checker *,
             continue;
         }
         Argument argument = {.node = node};
-        if (!literal_class(checker, node)) {
-            argument.operand =
-                check_written(checker, node, aim(checker, node, hint_for(checker, call, call->arguments.count)));
-            is_valid &= !draft_failed(argument.operand);
-        }
+        if (!literal_class(checker, node))
+            argument =
+                check_argument(checker, node, aim(checker, node, hint_for(checker, call, call->arguments.count)));
+        is_valid &= !argument.operand || !draft_failed(argument.operand);
         PUSH(checker->db, &call->arguments, argument);
     }
     return is_valid;
@@ -89,14 +102,25 @@ Draft *pass_receiver(Checker *checker, Draft *place, const Signature *signature,
     return with_flags(draft_move(checker, place->at, place), EXPR_IMPLICIT);
 }
 
+bool argument_builds_owner(Checker *checker, const Argument *argument, TypeId parameter) {
+    Db *db = checker->db;
+    return argument->node->kind == NODE_ARRAY && argument->operand && is_core(checker, parameter, CORE_DYNAMIC_ARRAY) &&
+           type_kind(db, argument->operand->type) == TYPE_ARRAY &&
+           SAME(type_argument(db, argument->operand->type, 0), type_argument(db, parameter, 0));
+}
+
 static Draft *pass_one(Checker *checker, const Argument *argument, TypeId type, bool consumes) {
     Db *db = checker->db;
     if (argument->is_sequence) {
         return check_error(checker, argument->node, DIAG_INVALID_CALL,
                            "the length of this spread is not known, so only a `...T` parameter can take it");
     }
+    if (argument_builds_owner(checker, argument, type))
+        return array_as_owner(checker, as_value(checker, argument->operand));
+    TypeId hint = aim(checker, argument->node, type);
     Draft *operand = argument->operand ? argument->operand
-                                       : check_written(checker, argument->node, aim(checker, argument->node, type));
+                     : argument->name  ? meaning_as_operand(checker, argument->node, *argument->name, hint)
+                                       : check_written(checker, argument->node, hint);
     if (consumes && draft_is_place(operand)) {
         check_error(checker, argument->node, DIAG_MOVE_MARKER, "this parameter consumes its argument");
         report_help(db, "hand it over with `<-`");
@@ -122,7 +146,7 @@ static Draft *pass_variadic(Checker *checker, const Call *call, size_t first, Ty
             PUSH(db, &values, DRAFT(checker, EXPR_SPREAD, argument->node, VOID, argument->operand));
         } else {
             if (call->arguments.count == first + 1) return argument->operand;
-            check_gap(checker, argument->node, "handing over a variadic pack beside other arguments");
+            PUSH(db, &values, argument->operand);
         }
     }
     return draft_of(checker, EXPR_VARIADIC, call->node, type, values.count, values.items);

@@ -1,49 +1,76 @@
 // Array literals, with their spreads and range segments, and `fill`.
 #include "queries/types/check/checker.h"
+#include "queries/types/dependent.h"
 #include "queries/values/values.h"
 
-static bool check_bound(Checker *checker, const Node *node, TypeId element, Integer *value) {
-    if (!node_present(node))
-        return !check_error(checker, node, DIAG_INVALID_LITERAL, "a range segment needs both bounds");
-    InstanceId bound = check_required(checker, node, element, REQUIRED_SEGMENT);
-    if (bound.hash && instance_is_generic(checker->db, bound))
-        return !check_gap(checker, node, "a segment that depends on a generic parameter");
-    return (bound.hash && value_integer(checker->db, bound, value)) || !check_failed(checker, node);
+static InstanceId check_bound(Checker *checker, const Node *node, TypeId element) {
+    if (node_present(node)) return check_required(checker, node, element, REQUIRED_SEGMENT);
+    check_error(checker, node, DIAG_INVALID_LITERAL, "a range segment needs both bounds");
+    return (InstanceId){0};
+}
+
+static Draft *read_bound(Checker *checker, const Node *at, TypeId element, InstanceId bound) {
+    Draft *place = draft_leaf(checker, EXPR_STATIC, at, element);
+    place->instance = bound;
+    return as_value(checker, place);
+}
+
+static TypeId deferred_extent(Checker *required, Draft *root, Requirement requirement) {
+    InstanceId instance = finish_required(required, root, root->at, requirement, (Symbol){0});
+    return type_make(required->db, (Type){.kind = TYPE_DEFERRED, .instance = instance}, NO_TYPES);
+}
+
+static TypeId generic_segment_extent(const Checker *outer, const Node *range, TypeId element,
+                                     const InstanceId *bounds) {
+    Checker checker = checker_for_required(outer);
+    Draft *pair =
+        DRAFT(&checker, EXPR_ARRAY, range, type_array(checker.db, element, 2),
+              read_bound(&checker, range, element, bounds[0]), read_bound(&checker, range, element, bounds[1]));
+    return deferred_extent(&checker, with_flags(pair, range->flags & NODE_EXCLUSIVE ? EXPR_EXCLUSIVE : 0),
+                           REQUIRED_SEGMENT);
+}
+
+static Draft *make_segment(Checker *checker, const Node *range, Draft *first, TypeId extent) {
+    if (!extent.hash) return check_failed(checker, range);
+    Draft *segment = DRAFT(checker, EXPR_SEGMENT, range, VOID, first);
+    segment->operand = extent;
+    return segment;
 }
 
 static Draft *check_segment(Checker *checker, const Node *range, TypeId element) {
-    enum { FIRST_SURROGATE = 0xD800, LAST_SURROGATE = 0xDFFF };
-    TypeKind kind = type_kind(checker->db, element);
+    Db *db = checker->db;
+    TypeKind kind = type_kind(db, element);
     if (kind < TYPE_INT8 || kind > TYPE_RUNE || kind == TYPE_CHAR) {
         if (!element.hash) return check_failed(checker, range);
         return check_error(checker, range, DIAG_INVALID_LITERAL,
                            "a range segment gives built-in integers or runes, not `%s`", show(checker, element));
     }
+    InstanceId bounds[2];
+    for (size_t i = 0; i < COUNT_OF(bounds); i++) {
+        bounds[i] = check_bound(checker, node_child(range, i), element);
+        if (!bounds[i].hash) return check_failed(checker, range);
+    }
+    if (instance_is_generic(db, bounds[0]) || instance_is_generic(db, bounds[1])) {
+        return make_segment(checker, range, read_bound(checker, range, element, bounds[0]),
+                            generic_segment_extent(checker, range, element, bounds));
+    }
     Integer lower;
     Integer upper;
-    if (!check_bound(checker, node_child(range, 0), element, &lower) ||
-        !check_bound(checker, node_child(range, 1), element, &upper)) {
+    if (!value_integer(db, bounds[0], &lower) || !value_integer(db, bounds[1], &upper))
         return check_failed(checker, range);
-    }
-    Integer count = integer_add(upper, integer_negate(lower));
-    if (count.negative) return check_error(checker, range, DIAG_INVALID_LITERAL, "this segment starts above its end");
-    if (!(range->flags & NODE_EXCLUSIVE)) count = integer_add(count, integer_of(1));
-    if (!integer_fits(count, SCALAR_I64))
-        return check_error(checker, range, DIAG_INVALID_EXTENT, "this segment is too long for an array");
-    if (kind == TYPE_RUNE && lower.magnitude[0] <= LAST_SURROGATE &&
-        lower.magnitude[0] + count.magnitude[0] > FIRST_SURROGATE) {
-        return check_error(checker, range, DIAG_INVALID_LITERAL, "a segment of runes cannot cover U+D800 to U+DFFF");
-    }
-    Draft *segment = DRAFT(checker, EXPR_SEGMENT, range, VOID, draft_integer(checker, range, element, lower));
-    segment->bits = count.magnitude[0];
-    return segment;
+    return make_segment(
+        checker, range, draft_integer(checker, range, element, lower),
+        segment_extent(db, node_site(checker, range), element, lower, upper, range->flags & NODE_EXCLUSIVE));
+}
+
+static TypeId array_of(Db *db, TypeId element, TypeId extent) {
+    return type_make(db, (Type){.kind = TYPE_ARRAY}, TYPES(element, extent));
 }
 
 Draft *check_segment_array(Checker *checker, const Node *range, TypeId element) {
     Draft *segment = check_segment(checker, range, element);
-    return draft_failed(segment)
-               ? segment
-               : DRAFT(checker, EXPR_ARRAY, range, type_array(checker->db, element, segment->bits), segment);
+    if (draft_failed(segment)) return segment;
+    return DRAFT(checker, EXPR_ARRAY, range, array_of(checker->db, element, segment->operand), segment);
 }
 
 static Draft *check_spread(Checker *checker, const Node *node, TypeId *element) {
@@ -54,13 +81,11 @@ static Draft *check_spread(Checker *checker, const Node *node, TypeId *element) 
         return check_error(checker, node, DIAG_INVALID_LITERAL, "only a fixed array can be spread here, not `%s`",
                            show(checker, source->type));
     }
-    if (type_kind(db, type_argument(db, source->type, 1)) != TYPE_CONSTANT)
-        return check_gap(checker, node, "spreading an array whose extent is generic");
     if (!element->hash) *element = type_argument(db, source->type, 0);
     if (!SAME(*element, type_argument(db, source->type, 0)))
         return report_mismatch(checker, node, *element, type_argument(db, source->type, 0));
     Draft *spread = DRAFT(checker, EXPR_SPREAD, node, VOID, source);
-    spread->bits = type_array_length(db, source->type);
+    spread->operand = type_argument(db, source->type, 1);
     return spread;
 }
 
@@ -70,6 +95,36 @@ static Draft *check_element(Checker *checker, const Node *node, TypeId *element)
     Draft *value = check_value(checker, node, *element);
     if (!element->hash) *element = value->type;
     return value;
+}
+
+// The sum of `known` and of extents that are not known yet, each of which is the size of that many bytes.
+static TypeId generic_sum(const Checker *outer, const Node *at, Integer known, TypeArray extents) {
+    if (extents.count == 1 && !integer_magnitude_bits(known)) return extents.items[0];
+    Checker checker = checker_for_required(outer);
+    Draft *sum = draft_integer(&checker, at, UINT, known);
+    FOR_EACH (extent, extents) {
+        Draft *term = draft_leaf(&checker, EXPR_SIZE_OF, at, UINT);
+        term->operand = array_of(checker.db, PRIMITIVE(TYPE_BYTE), *extent);
+        sum = with_op(DRAFT(&checker, EXPR_ARITHMETIC, at, UINT, sum, term), OP_ADD);
+    }
+    return deferred_extent(&checker, sum, REQUIRED_EXTENT);
+}
+
+static TypeId literal_extent(Checker *checker, const Node *node, Draft *const *entries) {
+    Db *db = checker->db;
+    Integer known = {0};
+    TypeArray generic = {0};
+    for (size_t i = 0; i < node_count(node); i++) {
+        if (entries[i]->kind != EXPR_SPREAD && entries[i]->kind != EXPR_SEGMENT) {
+            known = integer_add(known, integer_of(1));
+        } else if (type_kind(db, entries[i]->operand) == TYPE_CONSTANT) {
+            known = integer_add(known, integer_of_unsigned(type_of(db, entries[i]->operand)->value));
+        } else {
+            PUSH(db, &generic, entries[i]->operand);
+        }
+    }
+    TypeId extent = extent_of_value(db, node_site(checker, node), known);
+    return extent.hash && generic.count ? generic_sum(checker, node, known, generic) : extent;
 }
 
 // With no `element` type, the first entry that has a type of its own gives it, and else the literals do.
@@ -85,19 +140,20 @@ static Draft *check_fixed_array(Checker *checker, const Node *node, TypeId eleme
     if (!element.hash) element = literal_element_default(checker, node);
     if (!element.hash) return check_needs_type(checker, node, "this array's element");
     if (!require_storable(checker, node, element)) return check_failed(checker, node);
-    Integer length = {0};
     bool is_valid = true;
     for (size_t i = 0; i < node_count(node); i++) {
         if (!entries[i]) entries[i] = check_element(checker, node_child(node, i), &element);
         is_valid &= !draft_failed(entries[i]);
-        if (entries[i]->kind != EXPR_SPREAD && entries[i]->kind != EXPR_SEGMENT) continue;
-        length = integer_add(length, integer_add(integer_of_unsigned(entries[i]->bits), integer_of(-1)));
     }
     if (!is_valid) return check_failed(checker, node);
-    TypeId extent =
-        extent_of_value(db, node_site(checker, node), integer_add(length, integer_of_unsigned(node_count(node))));
-    return draft_of(checker, EXPR_ARRAY, node, type_make(db, (Type){.kind = TYPE_ARRAY}, TYPES(element, extent)),
+    return draft_of(checker, EXPR_ARRAY, node, array_of(db, element, literal_extent(checker, node, entries)),
                     node_count(node), entries);
+}
+
+Draft *array_as_owner(Checker *checker, Draft *array) {
+    InstanceId maker = instance_of_core(checker->db, "_ArrayOf", type_arguments(checker->db, array->type));
+    return unwrap_or_panic(checker, call_instance(checker, array->at, maker, DRAFTS(array)), PANIC_EXPLICIT,
+                           "out of memory");
 }
 
 Draft *check_array(Checker *checker, const Node *node, TypeId hint) {
@@ -109,12 +165,9 @@ Draft *check_array(Checker *checker, const Node *node, TypeId hint) {
     Draft *value = is_owner && !node_count(node) ? default_value(checker, node, wanted)
                                                  : check_fixed_array(checker, node, element);
     if (draft_failed(value)) return value;
-    if (is_core(checker, wanted, CORE_DYNAMIC_ARRAY) && node_count(node)) {
-        Draft *owner = call_instance(checker, node, instance_of_core(db, "_ArrayOf", type_arguments(db, value->type)),
-                                     DRAFTS(value));
-        value = unwrap_or_panic(checker, owner, PANIC_EXPLICIT, "out of memory");
-    }
-    return SAME(value->type, wanted) ? constrain(checker, value, hint) : value;
+    if (is_core(checker, wanted, CORE_DYNAMIC_ARRAY) && node_count(node)) value = array_as_owner(checker, value);
+    if (!types_may_agree(db, value->type, wanted)) return value;
+    return constrain(checker, coerce(checker, value, wanted, false), hint);
 }
 
 Draft *check_fill(Checker *checker, const Node *node, TypeId hint) {

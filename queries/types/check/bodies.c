@@ -113,6 +113,7 @@ Body compute_checked_body(Db *db, InstanceId key) {
         checker.body = tree->tree;
         checker.failed |= tree->has_errors;
         checker.arguments = instance_arguments(db, key);
+        checker.presumes_captures = instance->kind == INSTANCE_PRESUMED;
         checker.device = (ItemId){instance->expression};
         NodeKind kind = item_of(db, instance->item)->kind;
         body = kind == ITEM_BINDING || kind == ITEM_EXPRESSION ? check_binding(&checker) : check_function(&checker);

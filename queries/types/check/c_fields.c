@@ -70,7 +70,8 @@ BitfieldWidth compute_bitfield_width(Db *db, FieldKey key) {
     Checker checker = checker_for_header(db, key.item);
     const Node *written = node_child(node_child(field, FIELD_BITS), 0);
     Integer width = integer_of(1);
-    if (!type.hash || (node_present(written) && !check_required_integer(&checker, written, REQUIRED_WIDTH, &width)))
+    if (!type.hash ||
+        (node_present(written) && !check_required_integer(&checker, written, REQUIRED_WIDTH, &width, NULL)))
         return (BitfieldWidth){0};
     unsigned most = type_scalar(db, type) == SCALAR_BOOL ? 1 : scalar_bits(type_scalar(db, type));
     bool may_be_empty = node_child(field, FIELD_NAME)->flags & NODE_IS_BLANK;

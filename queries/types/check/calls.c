@@ -1,4 +1,4 @@
-// Calls: of functions, methods, function values and `init`s; and functions as values.
+// Calls: of functions, methods, function values and `init`s.
 #include "queries/types/check/checker.h"
 #include "queries/types/check/foreign.h"
 
@@ -136,7 +136,7 @@ static Draft *call_value(Checker *checker, const Node *node, Draft *callee) {
     }
     Parameter *parameters = ARENA_NEW(db_scratch(db), Parameter, function->count);
     for (size_t i = 0; i + 1 < function->count; i++)
-        parameters[i] = (Parameter){.type = function->arguments[i], .consumes = i < 64 && function->value >> i & 1};
+        parameters[i] = (Parameter){.type = function->arguments[i], .consumes = type_consumes(db, function, i)};
     Signature signature = {.result = function->arguments[function->count - 1],
                            .parameters = {parameters, function->count - 1}};
     if (!check_arguments(checker, &call, value_parameter)) return check_failed(checker, node);
@@ -254,51 +254,4 @@ Draft *check_new(Checker *checker, const Node *node) {
     Draft *failed = check_error(checker, node, DIAG_TRY_REQUIRED, "this `init` of `%s` may fail", show(checker, type));
     report_help(db, "write `try new ...`");
     return failed;
-}
-
-// One candidate as a value of the wanted type, or of its own if none is wanted.
-static Draft *function_as_value(Checker *checker, const Node *at, Member member, TypeList explicit, TypeId wanted) {
-    Db *db = checker->db;
-    const Signature *signature = item_signature(db, member.item);
-    TypeList arguments;
-    TypeId *bindings = start_bindings(checker, member, explicit, &arguments);
-    if (!bindings || signature->flags & (SIGNATURE_PACK | SIGNATURE_C_VARARGS)) return NULL;
-    TypeId type = function_type(db, signature, signature->flags & SIGNATURE_UNSAFE ? TYPE_IS_UNSAFE : 0);
-    if (wanted.hash && type_is_generic(db, type)) type_match(db, type, wanted, bindings);
-    for (size_t i = 0; i < arguments.count; i++) {
-        if (!bindings[i].hash) return NULL;
-    }
-    for (size_t i = member.arguments.count; i < arguments.count; i++) {
-        if (constraint_violation(db, member.item, arguments, i)) return NULL;
-    }
-    Draft *value = draft_leaf(checker, EXPR_FUNCTION, at, type_substitute(db, type, arguments));
-    value->instance = instance_of_item(db, member.item, arguments);
-    return value;
-}
-
-Draft *check_function_value(Checker *checker, const Node *at, Meaning functions, TypeId hint) {
-    Db *db = checker->db;
-    const char *name = item_spelling(db, functions.functions.items[0].item);
-    if (functions.value) {
-        Draft *failed = check_error(checker, at, DIAG_INVALID_CALL, "the method `%s` is not a value", name);
-        report_help(db, "call it, with `()`");
-        return failed;
-    }
-    TypeId wanted = type_kind(db, hint) == TYPE_FUNCTION ? hint : NO_HINT;
-    Draft *chosen = NULL;
-    size_t matches = 0;
-    FOR_EACH (member, functions.functions) {
-        if (!(item_signature(db, member->item)->flags & SIGNATURE_VALID)) return check_failed(checker, at);
-        Draft *value = function_as_value(checker, at, *member, functions.arguments, wanted);
-        if (!value || (functions.functions.count > 1 && wanted.hash &&
-                       conversion_rank(checker, value->type, wanted, false) == RANK_NONE))
-            continue;
-        chosen = value;
-        name_log_function(checker, at, member->item, false);
-        matches++;
-    }
-    if (matches == 1) return chosen;
-    if (!wanted.hash)
-        return check_needs_type(checker, at, db_format(db, "the overloaded or generic function `%s`", name));
-    return check_error(checker, at, DIAG_NO_OVERLOAD, "no single `%s` has the type `%s`", name, show(checker, wanted));
 }

@@ -68,6 +68,7 @@ struct Checker {
     bool may_name_pack;
     bool names_pack;
     bool reads_bit_fields;
+    bool presumes_captures; // for an INSTANCE_PRESUMED
     bool failed;
     bool is_partial;     // a failed statement has been left out
     bool met_error_type; // in this statement, so an expected type may be missing through no fault of the code
@@ -174,13 +175,15 @@ typedef Array(Parameter) ParameterArray;
 ParameterArray resolve_parameters(Checker *checker, const Node *list);
 TypeId function_type(Db *db, const Signature *signature, unsigned flags);
 TypeId extent_of_value(Db *db, Site site, Integer value);
-// 0 after an error.
-unsigned check_width(Checker *checker, const Node *width);
+// 0 after an error. `generic` is as for check_required_integer.
+unsigned check_width(Checker *checker, const Node *width, InstanceId *generic);
 
 // required.c
 InstanceId check_required(Checker *outer, const Node *node, TypeId expected, Requirement requirement);
 InstanceId finish_required(Checker *checker, Draft *value, const Node *at, Requirement requirement, Symbol name);
-bool check_required_integer(Checker *checker, const Node *node, Requirement requirement, Integer *value);
+// One that depends on a generic parameter has no value yet, and is left in `generic` if that is not NULL.
+bool check_required_integer(Checker *checker, const Node *node, Requirement requirement, Integer *value,
+                            InstanceId *generic);
 TypeId check_extent(Checker *checker, const Node *node);
 
 // expressions.c. A `hint` shapes literals and completes inference; an `expected` type must be met. Either may be none.
@@ -215,6 +218,12 @@ LiteralClass literal_class(Checker *checker, const Node *node);
 bool literal_suits(Checker *checker, const Node *node, TypeId type);
 // Its type without context; none if it has none.
 TypeId literal_default(Checker *checker, const Node *node);
+// The type without context of literals that must agree: `1` and `2.5` are decimals, `None` and `Some(1)` options.
+typedef struct {
+    TypeId type;
+    const Node *sample;
+} SharedLiterals;
+void literals_share(Checker *checker, SharedLiterals *shared, const Node *literal);
 TypeId literal_element_default(Checker *checker, const Node *array);
 TypeId literal_shared_default(Checker *checker, const Node *left, const Node *right);
 // The type that a literal takes from a hint: the hint if it suits, else its default.
@@ -293,11 +302,12 @@ Draft *check_index(Checker *checker, const Node *node, Draft *subject);
 Draft *check_slice(Checker *checker, const Node *node, Draft *place, bool is_mutable);
 Draft *whole_slice(Checker *checker, Draft *place, bool is_mutable);
 
-// calls.c, overloads.c, arguments.c
+// calls.c, overloads.c, inference.c, arguments.c, function_values.c
 typedef struct {
     const Node *node;
-    Draft *operand;   // NULL for a literal, which waits for its parameter
-    bool is_sequence; // a spread whose length is known only at run time
+    Draft *operand;      // NULL for a literal or a `name`, which wait for their parameter
+    bool is_sequence;    // a spread whose length is known only at run time
+    const Meaning *name; // of overloaded or generic functions, or of a variant of a generic union
 } Argument;
 
 typedef Array(Argument) Arguments;
@@ -315,17 +325,27 @@ typedef struct {
 Draft *check_call(Checker *checker, const Node *node, TypeId hint);
 Draft *check_new(Checker *checker, const Node *node);
 Draft *check_function_value(Checker *checker, const Node *at, Meaning functions, TypeId hint);
+// The type of the one function that has these parameter types and result, of which any may be none; or none.
+TypeId function_value_type(Checker *checker, const Meaning *functions, TypeList parts);
 // The function that a call means, with all its type arguments; none after an error.
 InstanceId resolve_overload(Checker *checker, const Call *call);
 // One binding for each generic parameter: the inherited and explicit ones, then none. NULL if too many are explicit.
 TypeId *start_bindings(Checker *checker, Member callee, TypeList explicit, TypeList *arguments);
-// A type of the callee's with those put in; none if it needs inference.
+// A type of the callee's with those put in, and what the arguments checked so far imply; none if that is not enough.
 TypeId known_so_far(Checker *checker, const Call *call, Member callee, TypeId type);
 bool takes_argument_count(Db *db, const Signature *signature, size_t count);
 Draft *report_argument_count(Checker *checker, const Call *call, const Signature *signature, const char *callee);
+// The declared type that argument `index` meets; none for one of C's varargs.
+TypeId parameter_for(Db *db, const Signature *signature, size_t index);
+// Without context, and of one element for a spread; none if it has no type of its own.
+TypeId argument_type(Checker *checker, const Argument *argument);
+// Completes `bindings` from the whole call, as far as it can.
+void infer_arguments(Checker *checker, const Call *call, Member callee, TypeId *bindings);
 // Completes `bindings` from a value of type `actual` given for `pattern`.
 void infer_from_argument(Checker *checker, TypeId pattern, TypeId actual, TypeId *bindings, size_t count);
 bool check_arguments(Checker *checker, Call *call, TypeId (*hint_for)(Checker *, const Call *, size_t index));
+// Whether it is an array literal, checked before `parameter` was known, and that is the `T[]` of its elements.
+bool argument_builds_owner(Checker *checker, const Argument *argument, TypeId parameter);
 Draft *pass_receiver(Checker *checker, Draft *place, const Signature *signature, TypeList arguments);
 // Appends a value for each of the callee's parameters, whose types have been substituted.
 void pass_arguments(Checker *checker, const Call *call, const Signature *signature, Drafts *values);
@@ -347,6 +367,8 @@ Draft *check_record(Checker *checker, const Node *node, TypeId type);
 Draft *check_variant(Checker *checker, const Node *node, Meaning variant, TypeId hint);
 Meaning builtin_variant(Checker *checker, Symbol word);
 Draft *check_array(Checker *checker, const Node *node, TypeId hint);
+// The `T[]` of the elements of a fixed array.
+Draft *array_as_owner(Checker *checker, Draft *array);
 Draft *check_fill(Checker *checker, const Node *node, TypeId hint);
 Draft *check_segment_array(Checker *checker, const Node *range, TypeId element);
 
@@ -414,5 +436,7 @@ Draft *check_concurrent_statement(Checker *checker, const Node *node);
 
 // contract_test.c
 Body check_contract_test(Checker *checker);
+// The scale of a named decimal type that fixes one, as an `int32`.
+Draft *draft_fixed_scale(Checker *checker, const Node *at, TypeId named);
 
 #include "queries/types/check/measures.h"

@@ -1,5 +1,6 @@
 // The few things that happen to a value implicitly when its context has a type: borrows, views and widening.
 #include "queries/types/check/checker.h"
+#include "queries/types/dependent.h"
 
 typedef enum {
     STEP_NONE, // there is no way
@@ -23,11 +24,11 @@ static Step step_to_reference(Db *db, TypeId source, TypeId target, bool is_argu
     TypeId referent = type_argument(db, target, 0);
     bool is_view = type_kind(db, referent) == TYPE_INTERFACE;
     if (from->kind == TYPE_REFERENCE && grants(from, type_of(db, target))) {
-        if (SAME(from->arguments[0], referent)) return STEP_REBORROW;
+        if (types_may_agree(db, from->arguments[0], referent)) return STEP_REBORROW;
         if (is_view && type_conforms(db, from->arguments[0], referent)) return STEP_VIEW;
     }
     if (!is_argument) return STEP_NONE;
-    if (SAME(source, referent)) return STEP_BORROW;
+    if (types_may_agree(db, source, referent)) return STEP_BORROW;
     return is_view && type_conforms(db, source, referent) ? STEP_VIEW : STEP_NONE;
 }
 
@@ -38,7 +39,7 @@ static Step step_to_slice(Db *db, TypeId source, TypeId target, bool is_argument
     if (from->kind != TYPE_SLICE && !is_argument) return STEP_NONE;
     if (from->kind == TYPE_REFERENCE) from = type_of(db, from->arguments[0]);
     bool is_array = from->kind == TYPE_SLICE || from->kind == TYPE_ARRAY || from->core == CORE_DYNAMIC_ARRAY;
-    return is_array && SAME(from->arguments[0], type_argument(db, target, 0)) ? STEP_SLICE : STEP_NONE;
+    return is_array && types_may_agree(db, from->arguments[0], type_argument(db, target, 0)) ? STEP_SLICE : STEP_NONE;
 }
 
 static unsigned capability(const Type *function) {
@@ -55,7 +56,7 @@ static Step find_step(Db *db, TypeId source, TypeId target, bool is_argument) {
     const Type *to = type_of(db, target);
     const Type *from = type_of(db, source);
     bool is_reborrowed = is_argument && to->flags & TYPE_IS_MUTABLE && to->kind != TYPE_FUNCTION;
-    if (source.hash == TYPE_NEVER || (SAME(source, target) && !is_reborrowed)) return STEP_KEEP;
+    if (source.hash == TYPE_NEVER || (types_may_agree(db, source, target) && !is_reborrowed)) return STEP_KEEP;
     if (to->kind == TYPE_REFERENCE) return step_to_reference(db, source, target, is_argument);
     if (to->kind == TYPE_SLICE) return step_to_slice(db, source, target, is_argument);
     if (to->kind == TYPE_FUNCTION) return weakens(from, to) ? STEP_WEAKEN : STEP_NONE;
@@ -85,6 +86,18 @@ Rank conversion_rank(Checker *checker, TypeId source, TypeId target, bool is_arg
     return RANK_NONE;
 }
 
+static bool takes_slice_for_owner(Db *db, const Type *expected, const Type *found) {
+    if (expected->kind != TYPE_FUNCTION || found->kind != TYPE_FUNCTION || expected->count != found->count)
+        return false;
+    for (size_t i = 0; i < expected->count; i++) {
+        if (type_kind(db, found->arguments[i]) == TYPE_SLICE &&
+            type_kind(db, expected->arguments[i]) == TYPE_REFERENCE &&
+            type_is(db, type_argument(db, expected->arguments[i], 0), CORE_DYNAMIC_ARRAY))
+            return true;
+    }
+    return false;
+}
+
 static void explain_mismatch(Checker *checker, TypeId expected, TypeId found) {
     Db *db = checker->db;
     const Type *from = type_of(db, found);
@@ -98,6 +111,8 @@ static void explain_mismatch(Checker *checker, TypeId expected, TypeId found) {
     } else if (type_kind(db, expected) == TYPE_SLICE &&
                SAME(type_sequence_element(db, found), type_argument(db, expected, 0))) {
         report_help(db, "make a slice of it: `ref %sitems[..]`", type_is_mutable(db, expected) ? "mut " : "");
+    } else if (takes_slice_for_owner(db, type_of(db, expected), from)) {
+        report_help(db, "`ref T[]` is a slice; a reference to a whole `T[]` is written `ref (T[])`");
     } else if (type_number_class(db, expected) && type_number_class(db, found)) {
         report_help(db, "numbers never convert implicitly: write `%s(...)`", show(checker, expected));
     } else if (type_kind(db, expected) == TYPE_REFERENCE &&
@@ -143,16 +158,17 @@ static Draft *widen_result(Checker *checker, Draft *operand, TypeId target) {
 // Nothing can look inside an `any`, so it need not keep a value whose end nothing can observe.
 static Draft *erase(Checker *checker, Draft *operand, TypeId target) {
     const Node *at = operand->at;
-    if (type_has(checker->db, operand->type, TRAIT_DESTROYS))
-        return check_gap(checker, at, "an `any` that holds a value with a destructor, or of a generic type");
+    if (operand->kind != EXPR_FUNCTION && type_has(checker->db, operand->type, TRAIT_END_IS_OBSERVABLE)) {
+        return call_instance(checker, at, instance_of_core(checker->db, "_Erase", TYPES(operand->type)),
+                             DRAFTS(as_value(checker, operand)));
+    }
     Drafts prelude = {0};
     PUSH(checker->db, &prelude, DRAFT(checker, EXPR_DISCARD, at, VOID, as_value(checker, operand)));
-    return with_prelude(checker, prelude, draft_record(checker, at, target, 0, NULL));
+    Draft *nothing = draft_leaf(checker, EXPR_NULL, at, type_part(checker->db, target, 0));
+    return with_prelude(checker, prelude, draft_record(checker, at, target, DRAFTS(nothing)));
 }
 
-Draft *coerce(Checker *checker, Draft *operand, TypeId target, bool is_argument) {
-    if (draft_failed(operand) || !target.hash) return check_failed(checker, operand->at);
-    if (SAME(operand->type, target) && !draft_is_place(operand)) return operand;
+static Draft *take_step(Checker *checker, Draft *operand, TypeId target, bool is_argument) {
     bool is_mutable = type_is_mutable(checker->db, target);
     const Node *at = operand->at;
     switch (find_step(checker->db, operand->type, target, is_argument)) {
@@ -175,6 +191,14 @@ Draft *coerce(Checker *checker, Draft *operand, TypeId target, bool is_argument)
         return coerce(checker, unwrap(checker, operand), target, is_argument);
     }
     return report_mismatch(checker, at, target, operand->type);
+}
+
+Draft *coerce(Checker *checker, Draft *operand, TypeId target, bool is_argument) {
+    if (draft_failed(operand) || !target.hash) return check_failed(checker, operand->at);
+    if (SAME(operand->type, target) && !draft_is_place(operand)) return operand;
+    Draft *value = take_step(checker, operand, target, is_argument);
+    if (SAME(value->type, target) || !types_may_agree(checker->db, value->type, target)) return value;
+    return with_flags(DRAFT(checker, EXPR_RETYPE, value->at, target, value), EXPR_OPEN);
 }
 
 Draft *constrain(Checker *checker, Draft *value, TypeId named) {

@@ -1,5 +1,6 @@
 // `==`, ordering, and `in`.
 #include "queries/types/check/checker.h"
+#include "queries/types/dependent.h"
 
 // A scalar is compared by value, and anything else where it lies.
 static Draft *as_compared(Checker *checker, Draft *operand) {
@@ -49,9 +50,11 @@ Draft *compare(Checker *checker, const Node *at, Operator op, Draft *left, Draft
     }
     left = as_compared(checker, left);
     right = as_compared(checker, right);
-    if (!require_same(checker, at, left, right) || !require_trait(checker, at, left->type, op > OP_NOT_EQUAL))
+    bool is_open = !SAME(left->type, right->type) && types_may_agree(checker->db, left->type, right->type);
+    if (!(is_open || require_same(checker, at, left, right)) ||
+        !require_trait(checker, at, left->type, op > OP_NOT_EQUAL))
         return check_failed(checker, at);
-    return with_op(DRAFT(checker, EXPR_COMPARE, at, BOOL, left, right), op);
+    return with_flags(with_op(DRAFT(checker, EXPR_COMPARE, at, BOOL, left, right), op), is_open ? EXPR_OPEN : 0);
 }
 
 Draft *check_in_range(Checker *checker, const Node *at, Draft *subject, const Node *range) {
@@ -75,6 +78,14 @@ static Draft *check_range_membership(Checker *checker, const Node *node) {
     for (size_t i = 0; i < 2 && !hint.hash && literal_class(checker, subject); i++) {
         const Node *bound = node_child(range, i);
         if (node_present(bound) && !literal_class(checker, bound)) hint = check_operand(checker, bound, NO_HINT)->type;
+    }
+    if (!hint.hash && literal_class(checker, subject)) {
+        SharedLiterals shared = {0};
+        literals_share(checker, &shared, subject);
+        FOR_CHILDREN (bound, range, 0) {
+            if (literal_class(checker, bound)) literals_share(checker, &shared, bound);
+        }
+        hint = shared.type;
     }
     return check_in_range(checker, node, check_beside(checker, subject, hint), range);
 }

@@ -43,7 +43,8 @@ static Draft *integer_constant(Checker *checker, Number number, TypeId type) {
                                       integer_show(scratch, integer_min(scalar)).bytes,
                                       integer_show(scratch, integer_max(scalar)).bytes));
     }
-    return draft_integer(checker, number.at, type, value);
+    bool is_open = type_kind(checker->db, type) == TYPE_DEFERRED;
+    return with_flags(draft_integer(checker, number.at, type, value), is_open ? EXPR_OPEN : 0);
 }
 
 static unsigned significant_bits(Integer value) {
@@ -108,7 +109,7 @@ Ratio literal_ratio(Checker *checker, const Node *literal) {
 static Draft *decimal_literal(Checker *checker, Number number, TypeId type) {
     enum { LONGEST_COEFFICIENT = 39 };
     if (type_kind(checker->db, type) == TYPE_PARAMETER)
-        return check_gap(checker, number.at, "a fraction of a generic decimal type");
+        return does_not_fit(checker, number, type, "a fraction needs a type that is not a parameter");
     Scalar scalar = is_core(checker, type, CORE_DECIMAL) ? SCALAR_I64 : SCALAR_I128;
     int64_t scale = 0;
     Text digits = split_decimal(checker->db, number, &scale);

@@ -156,21 +156,24 @@ static Draft *pass_through(const Test *test, Draft *step) {
     return DRAFT(checker, EXPR_ASSIGN, test->at, VOID, test->value, attempt);
 }
 
+Draft *draft_fixed_scale(Checker *checker, const Node *at, TypeId named) {
+    Db *db = checker->db;
+    Scale scale = *named_scale(db, named);
+    if (scale.kind != SCALE_FAILED) return draft_integer(checker, at, PRIMITIVE(TYPE_INT32), integer_of(scale.digits));
+    if (!type_is_generic(db, named)) return check_failed(checker, at);
+    return call_instance(checker, at, instance_of_core(db, "_FixedScale", TYPES(named)), 0, NULL);
+}
+
 // The scale that the type itself fixes; NULL if it fixes none.
 static Draft *own_scale(const Test *test, TypeId named, const Contracts *contracts) {
     Checker *checker = test->checker;
     if (type_number_class(checker->db, named) != NUMBER_DECIMAL) return NULL;
-    bool has_range = false;
     FOR_EACH (contract, contracts->contracts) {
         if (contract->kind == CONTRACT_SCALE) return integer_argument(test, contract, PRIMITIVE(TYPE_INT32));
-        has_range |= contract->kind == CONTRACT_RANGE;
     }
-    if (!has_range) return NULL;
-    Scale scale = *named_scale(checker->db, named);
-    if (scale.kind == SCALE_FAILED && type_is_generic(checker->db, named))
-        return check_gap(checker, test->at, "inferring the scale of a type whose clauses use its parameters");
-    checker->failed |= scale.kind == SCALE_FAILED;
-    return scale.kind == SCALE_INFERRED ? number(test, PRIMITIVE(TYPE_INT32), scale.digits) : NULL;
+    bool is_inferred =
+        named_fixes_scale(checker->db, named) && !named_fixes_scale(checker->db, type_base(checker->db, named));
+    return is_inferred ? draft_fixed_scale(checker, test->at, named) : NULL;
 }
 
 static void add_tests(Test *test, TypeId named, const Contracts *contracts, Drafts *statements) {

@@ -2,6 +2,7 @@
 #include "queries/declarations/declarations.h"
 #include "queries/types/check/checker.h"
 #include "queries/types/check/foreign.h"
+#include "queries/types/dependent.h"
 #include "queries/values/values.h"
 
 static bool is_character(TypeId type) {
@@ -20,8 +21,16 @@ static bool scalar_holds(Scalar outer, Scalar inner) {
     return integer_fits(integer_min(inner), outer) && integer_fits(integer_max(inner), outer);
 }
 
+// Whether `source` is the type of a `bit[N]` that fits `target` in every instance.
+static bool holds_any_width(Db *db, TypeId target, TypeId source) {
+    Scalar scalar = type_scalar(db, target);
+    return type_kind(db, source) == TYPE_DEFERRED && scalar_is_integer(scalar) && target.hash != TYPE_RUNE &&
+           integer_fits(integer_mask(type_of(db, source)->index), scalar);
+}
+
 static bool member_fits(Checker *checker, TypeId type, size_t member, Scalar target) {
     InstanceId instance = enum_value(checker->db, type, member);
+    if (instance.hash && instance_is_generic(checker->db, instance)) return false;
     Integer value;
     if (instance.hash && value_integer(checker->db, instance, &value)) return integer_fits(value, target);
     checker->failed = true;
@@ -48,13 +57,13 @@ static bool static_fits(Checker *checker, const Draft *value, Scalar target) {
 static bool enum_fits(Checker *checker, const Draft *value, TypeId target_type) {
     Db *db = checker->db;
     Scalar target = type_scalar(db, target_type);
-    const Base *base = declared_base(db, type_of(db, value->type)->item);
+    unsigned bits = type_bit_width(db, value->type);
     if (target == SCALAR_NONE) return false;
-    if (base->bits ? integer_fits(integer_mask(base->bits), target) : scalar_holds(target, type_scalar(db, base->type)))
+    if (bits ? integer_fits(integer_mask(bits), target) : scalar_holds(target, type_scalar(db, value->type)))
         return true;
     int member = known_member(checker, value);
     if (member >= 0) return member_fits(checker, value->type, (size_t)member, target);
-    bool all_fit = !base->bits && !(shape_of(db, value->type)->flags & SHAPE_FOREIGN);
+    bool all_fit = !bits && !(shape_of(db, value->type)->flags & SHAPE_FOREIGN);
     for (size_t i = 0; all_fit && i < type_part_count(db, value->type); i++)
         all_fit = member_fits(checker, value->type, i, target);
     return all_fit || static_fits(checker, value, target);
@@ -98,15 +107,12 @@ static Draft *from_pointer(Checker *checker, const Node *node, Draft *value, Typ
 // Rounds once, straight to the scale that `named` fixes. NULL if it fixes none.
 static Draft *round_to_scale(Checker *checker, const Node *node, Draft *value, Draft *mode, TypeId named) {
     Db *db = checker->db;
-    if (type_number_class(db, named) != NUMBER_DECIMAL || type_is_generic(db, named)) return NULL;
-    Scale scale = *named_scale(db, named);
-    if (scale.kind == SCALE_VARIABLE) return NULL;
-    if (scale.kind == SCALE_FAILED) return check_failed(checker, node);
+    if (!named_fixes_scale(db, named)) return NULL;
     NumberClass source = type_number_class(db, value->type);
     const char *name = source == NUMBER_DECIMAL ? "_DecimalToScale"
                        : source == NUMBER_FLOAT ? "_FloatToScale"
                                                 : "_IntegerToScale";
-    Draft *digits = draft_integer(checker, node, PRIMITIVE(TYPE_INT32), integer_of(scale.digits));
+    Draft *digits = draft_fixed_scale(checker, node, named);
     InstanceId rounder = instance_of_core(db, name, TYPES(type_underlying(db, named), value->type));
     Draft *rounded = call_instance(checker, node, rounder, DRAFTS(value, digits, mode));
     return unwrap_or_panic(checker, rounded, PANIC_CONTRACT_FAILURE, "");
@@ -121,6 +127,8 @@ static Draft *convert(Checker *checker, const Node *node, Draft *value, TypeId t
             has_mode ? check_value(checker, node_child(node, 2), type_core(db, CORE_ROUNDING_MODE, NO_TYPES)) : NULL;
         Draft *rounded = mode ? round_to_scale(checker, node, value, mode, named) : NULL;
         if (rounded) return rounded;
+        if (holds_any_width(db, target, value->type))
+            return with_flags(DRAFT(checker, EXPR_CONVERT, node, target, value, mode), EXPR_TRUSTED);
         Draft *converted =
             may_fail(checker, DRAFT(checker, EXPR_CONVERT, node, target, value, mode), CORE_CONVERSION_ERROR);
         return with_flags(converted, !converted->handler && type_has_contracts(db, named) ? EXPR_PANICS : 0);
@@ -196,15 +204,23 @@ Draft *check_conversion(Checker *checker, const Node *node, TypeId target) {
 Draft *check_truncation(Checker *checker, const Node *node) {
     Db *db = checker->db;
     if (node_count(node) != 2) return check_error(checker, node, DIAG_ARGUMENT_COUNT, "`bit[N]` takes one value");
-    unsigned bits = check_width(checker, node_child(node_child(node, 0), 0));
+    InstanceId generic = {0};
+    unsigned bits = check_width(checker, node_child(node_child(node, 0), 0), &generic);
     Draft *value = as_value(checker, check_operand(checker, node_child(node, 1), NO_HINT));
     if (!bits || draft_failed(value)) return check_failed(checker, node);
     if (is_core(checker, value->type, CORE_QUANTITY)) value = as_underlying(checker, value);
     TypeKind kind = type_kind(db, value->type);
     bool is_library_integer = kind == TYPE_PARAMETER && number_is_integer(type_number_class(db, value->type));
-    if (!is_library_integer && (kind < TYPE_INT8 || kind > TYPE_CHAR)) {
+    if (kind == TYPE_DEFERRED) {
+        TypeId widest = type_integer(scalar_integer(type_of(db, value->type)->index, false));
+        value = with_flags(DRAFT(checker, EXPR_CONVERT, node, widest, value, NULL), EXPR_TRUSTED);
+    } else if (!is_library_integer && (kind < TYPE_INT8 || kind > TYPE_CHAR)) {
         return check_error(checker, node, DIAG_INVALID_CONVERSION,
                            "`bit[N]` takes a built-in integer or a `char`, not `%s`", show(checker, value->type));
+    }
+    if (generic.hash) {
+        if (!is_library_integer) bits = scalar_bits(type_scalar(db, value->type));
+        return DRAFT(checker, EXPR_TRUNCATE, node, type_of_width(db, generic, bits), value);
     }
     if (!is_library_integer && bits > scalar_bits(type_scalar(db, value->type))) {
         return check_error(checker, node, DIAG_INVALID_WIDTH, "`%s` has only %u bits on this target, not %u",

@@ -71,7 +71,7 @@ static Draft *check_shaped_index(Checker *checker, const Node *node, Draft *plac
 
 static Draft *check_pack_index(Checker *checker, const Node *node, Draft *place) {
     Integer index;
-    if (!check_required_integer(checker, node_child(node, 1), REQUIRED_INDEX, &index))
+    if (!check_required_integer(checker, node_child(node, 1), REQUIRED_INDEX, &index, NULL))
         return check_failed(checker, node);
     uint32_t count = type_of(checker->db, place->type)->count;
     if (!index.negative && integer_compare(index, integer_of(count)) < 0)

@@ -22,6 +22,7 @@ typedef struct {
     Checker *checker;
     uint32_t first; // the captures are the locals from this one on
     uint32_t count;
+    Draft *const *sources;
     bool *moved;
     bool *assigned;
     bool mutates;
@@ -38,17 +39,19 @@ static uint32_t capture_of(const Usage *usage, const Draft *place) {
 static bool changes_receiver(Checker *checker, const Draft *call) {
     if (call->kind == EXPR_CALL_VALUE) return type_is_mutable(checker->db, call->children[0]->type);
     ItemId callee = instance_of(checker->db, call->instance)->item;
-    // Asking about the function being checked would be a cycle, and its own callers will find out for themselves.
-    return !SAME(callee, checker->item) && receiver_is_mutable(checker->db, callee);
+    if (checker->presumes_captures && !item_in_library(checker->db, callee)) return false;
+    return receiver_is_mutable(checker->db, callee);
 }
 
-static void find_usage(Usage *usage, const Draft *draft) {
+static void find_usage(Usage *usage, Draft *draft) {
     Db *db = usage->checker->db;
     const Draft *first = draft->count ? draft->children[0] : draft;
     bool is_method = draft->kind == EXPR_CALL && first->kind == EXPR_BORROW && first->flags & EXPR_RECEIVER;
     uint32_t capture = draft->count ? capture_of(usage, is_method ? first->children[0] : first) : usage->count;
     if (capture < usage->count) {
         bool is_kept = type_has(db, first->type, TRAIT_COPYABLE);
+        // What was copied into the closure can be copied out of it, in every instance that is valid.
+        if (draft->kind == EXPR_TAKE && !is_kept && usage->sources[capture]->kind == EXPR_COPY) draft->kind = EXPR_COPY;
         if (draft->kind == EXPR_MOVE || draft->kind == EXPR_DISCARD || (draft->kind == EXPR_TAKE && !is_kept))
             usage->moved[capture] = true;
         if (draft->kind == EXPR_ASSIGN) usage->assigned[capture] = usage->mutates = true;
@@ -62,12 +65,14 @@ static void find_usage(Usage *usage, const Draft *draft) {
     for (size_t i = 0; i < draft->count; i++) find_usage(usage, draft->children[i]);
 }
 
-static unsigned infer_capability(Checker *checker, const Draft *body, uint32_t first, uint32_t count) {
+static unsigned infer_capability(Checker *checker, Draft *body, uint32_t first, Drafts sources) {
+    uint32_t count = (uint32_t)sources.count;
     if (!count || checker->failed) return 0;
     Arena *scratch = db_scratch(checker->db);
     Usage usage = {.checker = checker,
                    .first = first,
                    .count = count,
+                   .sources = sources.items,
                    .moved = ARENA_NEW(scratch, bool, count),
                    .assigned = ARENA_NEW(scratch, bool, count)};
     find_usage(&usage, body);
@@ -137,7 +142,6 @@ Draft *check_lambda(Checker *checker, const Node *node) {
     checker->loops = loops;
     checker->in_unsafe = was_unsafe;
 
-    TypeId type =
-        function_type(db, &signature, infer_capability(checker, parts.items[0], first_capture, (uint32_t)values.count));
+    TypeId type = function_type(db, &signature, infer_capability(checker, parts.items[0], first_capture, values));
     return with_index(draft_of(checker, EXPR_LAMBDA, node, type, parts.count, parts.items), number);
 }

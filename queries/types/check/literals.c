@@ -154,23 +154,47 @@ static TypeId class_default(Db *db, LiteralClass class) {
     return NO_HINT;
 }
 
+void literals_share(Checker *checker, SharedLiterals *shared, const Node *literal) {
+    if (shared->type.hash && literal_suits(checker, literal, shared->type)) return;
+    TypeId type = literal_default(checker, literal);
+    if (type.hash && (!shared->sample || literal_suits(checker, shared->sample, type)))
+        *shared = (SharedLiterals){type, literal};
+}
+
+static TypeId bound_type(Checker *checker, const Node *bound) {
+    InstanceId value = check_required(checker, bound, NO_HINT, REQUIRED_SEGMENT);
+    return value.hash ? body_of(checker->db, value).result : NO_HINT;
+}
+
 TypeId literal_element_default(Checker *checker, const Node *array) {
-    LiteralClass shared = LITERAL_NONE;
+    SharedLiterals shared = {0};
     FOR_CHILDREN (element, array, 0) {
-        const Node *sample = element->kind == NODE_RANGE ? node_child(element, 0) : element;
-        LiteralClass class = literal_class(checker, sample);
-        TypeId type = class == LITERAL_CONSTRUCTED ? literal_default(checker, sample) : NO_HINT;
-        if (type.hash) return type;
-        shared = shared ? shared_class(shared, class) : class;
+        if (element->kind != NODE_RANGE) {
+            if (literal_class(checker, element)) literals_share(checker, &shared, element);
+            continue;
+        }
+        FOR_CHILDREN (bound, element, 0) {
+            if (!node_present(bound)) continue;
+            if (!literal_class(checker, bound)) return bound_type(checker, bound);
+            literals_share(checker, &shared, bound);
+        }
     }
-    return class_default(checker->db, shared);
+    return shared.type;
+}
+
+static TypeId array_default(Checker *checker, const Node *node) {
+    TypeId element = literal_element_default(checker, node);
+    FOR_CHILDREN (entry, node, 0) {
+        if (entry->kind == NODE_RANGE && element.hash) return check_array(checker, node, NO_HINT)->type;
+    }
+    return type_array(checker->db, element, node_count(node));
 }
 
 TypeId literal_default(Checker *checker, const Node *node) {
     Db *db = checker->db;
     LiteralClass class = literal_class(checker, node);
     if (class != LITERAL_CONSTRUCTED) return class_default(db, class);
-    if (node->kind == NODE_ARRAY) return type_array(db, literal_element_default(checker, node), node_count(node));
+    if (node->kind == NODE_ARRAY) return array_default(checker, node);
     if (node->kind != NODE_CALL || !symbol_is(node_child(node, 0)->text, "Some")) return NO_HINT;
     return type_core(db, CORE_OPTION, TYPES(literal_default(checker, node_child(node, 1))));
 }

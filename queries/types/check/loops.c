@@ -67,11 +67,12 @@ static bool require_bindings(Loop *loop, size_t fewest, size_t most, const char 
     return false;
 }
 
-static Draft *check_step(Loop *loop, TypeId type) {
+// `typed` is a step that is no literal, and has been checked.
+static Draft *check_step(Loop *loop, TypeId type, Draft *typed) {
     Checker *checker = loop->checker;
     const Node *step = node_child(loop->node, 2);
     if (node_present(step)) {
-        Draft *value = as_value(checker, check_beside(checker, step, type));
+        Draft *value = as_value(checker, typed ? typed : check_beside(checker, step, type));
         return SAME(value->type, type) ? value : report_mismatch(checker, step, type, value->type);
     }
     if (number_is_integer(type_number_class(checker->db, type))) return NULL;
@@ -87,7 +88,11 @@ static Draft *check_range_loop(Loop *loop, const Node *range) {
     }
     Draft *bounds[2];
     const Node *step = node_child(loop->node, 2);
-    TypeId hint = node_present(step) && literal_class(checker, step) ? literal_default(checker, step) : NO_HINT;
+    // Bounds that are both literals take the type of the step.
+    bool step_decides = node_present(step) && !literal_class(checker, step) &&
+                        literal_class(checker, node_child(range, 0)) && literal_class(checker, node_child(range, 1));
+    Draft *typed_step = step_decides ? check_operand(checker, step, NO_HINT) : NULL;
+    TypeId hint = typed_step ? typed_step->type : literal_default(checker, step);
     check_pair(checker, node_child(range, 0), node_child(range, 1), hint, bounds);
     TypeId type = bounds[0]->type;
     if (!type.hash || !bounds[1]->type.hash || !require_bindings(loop, 1, 1, "value")) return fail_loop(loop);
@@ -97,7 +102,7 @@ static Draft *check_range_loop(Loop *loop, const Node *range) {
                     show(checker, bounds[1]->type));
         return fail_loop(loop);
     }
-    Draft *stride = check_step(loop, type);
+    Draft *stride = check_step(loop, type, typed_step);
     const Node *binding = node_child(loop->names, 0);
     if (binding->kind != NODE_BIND) return fail_loop(loop);
     if (binding->flags & NODE_BY_REF)

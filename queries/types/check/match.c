@@ -68,10 +68,21 @@ Draft *finish_arm(Checker *checker, const Node *arm, Matching matching, Joining 
                     check_arm_body(checker, node_child(arm, 2), joining, first_local));
 }
 
-static bool gives_literal(Checker *checker, const Node *arm) {
+// NULL if the arm gives none.
+static const Node *given_literal(Checker *checker, const Node *arm) {
+    if (arm->kind != NODE_ARM) return NULL;
     const Node *body = node_child(arm, 2);
     if (body->kind == NODE_BLOCK && node_count(body)) body = node_child(body, node_count(body) - 1);
-    return literal_class(checker, body) != LITERAL_NONE;
+    return literal_class(checker, body) ? body : NULL;
+}
+
+static TypeId default_of_arms(Checker *checker, const Node *node) {
+    SharedLiterals shared = {0};
+    FOR_CHILDREN (arm, node, 1) {
+        const Node *literal = given_literal(checker, arm);
+        if (literal) literals_share(checker, &shared, literal);
+    }
+    return shared.type;
 }
 
 static Draft *check_arm(Checker *checker, const Node *arm, Draft *subject, Joining *joining) {
@@ -107,9 +118,10 @@ Draft *check_match(Checker *checker, const Node *node, TypeId hint, bool is_stat
     checker->attempt = is_statement ? NULL : attempt;
     // Arms that give a literal come last, so that they take the type of the others.
     for (int literals = 0; literals < 2; literals++) {
+        if (literals && !is_statement && !hint.hash) joining.hint = default_of_arms(checker, node);
         for (size_t i = 1; i < node_count(node); i++) {
             const Node *arm = node_child(node, i);
-            bool waits = !is_statement && arm->kind == NODE_ARM && gives_literal(checker, arm);
+            bool waits = !is_statement && given_literal(checker, arm);
             if (waits == literals) parts[i] = check_arm(checker, arm, subject, &joining);
         }
     }

@@ -68,6 +68,8 @@ Draft *check_self(Checker *checker, const Node *at) {
 
 Draft *check_iota(Checker *checker, const Node *at) {
     Integer value = integer_of(checker->iota.value);
+    if (type_kind(checker->db, checker->iota.type) == TYPE_DEFERRED)
+        return with_flags(draft_integer(checker, at, checker->iota.type, value), EXPR_OPEN);
     if (integer_fits(value, type_scalar(checker->db, checker->iota.type)))
         return draft_integer(checker, at, checker->iota.type, value);
     return check_error(checker, checker->iota.member, DIAG_LITERAL_RANGE,

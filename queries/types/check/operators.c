@@ -1,6 +1,7 @@
 // Prefix operators, arithmetic, and `ref`.
 #include "queries/declarations/declarations.h"
 #include "queries/types/check/checker.h"
+#include "queries/types/dependent.h"
 
 Draft *check_beside(Checker *checker, const Node *node, TypeId other) {
     LiteralClass class = literal_class(checker, node);
@@ -77,7 +78,9 @@ static Draft *arithmetic(Checker *checker, const Node *at, Operator op, Draft *l
         type = quantity_result(checker, at, op, pair);
         left = pair[0];
         right = pair[1];
-    } else if (!is_shift && !SAME(left->type, right->type)) {
+    } else if (!is_shift && types_may_agree(db, left->type, right->type)) {
+        right = coerce(checker, right, type, false);
+    } else if (!is_shift) {
         Draft *failed = check_error(checker, at, DIAG_TYPE_MISMATCH, "the operands of `%s` are `%s` and `%s`",
                                     operator_spelling(op), show(checker, left->type), show(checker, right->type));
         report_help(db, "both must have one type, and nothing is promoted: convert one, as in `%s(...)`",
@@ -125,12 +128,9 @@ static Draft *check_matrix_product(Checker *checker, const Node *node) {
 static Draft *constrain_result(Checker *checker, Draft *result) {
     Db *db = checker->db;
     TypeId named = result->type;
-    bool may_leave_grid = result->kind == EXPR_ARITHMETIC && type_number_class(db, named) == NUMBER_DECIMAL &&
-                          type_has_contracts(db, named) && !type_is_generic(db, named);
-    const Scale *scale = may_leave_grid ? named_scale(db, named) : NULL;
-    if (!scale || scale->kind < SCALE_WRITTEN) return constrain(checker, result, named);
+    if (result->kind != EXPR_ARITHMETIC || !named_fixes_scale(db, named)) return constrain(checker, result, named);
     Draft *plain = as_underlying(checker, result);
-    Draft *places = draft_integer(checker, result->at, PRIMITIVE(TYPE_INT32), integer_of(scale->digits));
+    Draft *places = draft_fixed_scale(checker, result->at, named);
     Draft *placed = call_instance(checker, result->at, instance_of_core(db, "_DecimalOnGrid", TYPES(plain->type)),
                                   DRAFTS(plain, places));
     placed = unwrap_or_panic(checker, placed, PANIC_ARITHMETIC_OVERFLOW, "");

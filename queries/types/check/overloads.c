@@ -1,4 +1,4 @@
-// Inference of type arguments, and the choice among overloads.
+// The choice among overloads.
 #include "queries/types/check/checker.h"
 
 typedef struct {
@@ -10,26 +10,6 @@ typedef struct {
     DiagnosticCode code;
     bool is_viable;
 } Candidate;
-
-TypeId *start_bindings(Checker *checker, Member callee, TypeList explicit, TypeList *arguments) {
-    const Generics *generics = item_generics(checker->db, callee.item);
-    size_t count = generics->parameters.count;
-    bool has_pack = count && generics->parameters.items[count - 1].is_pack;
-    if (callee.arguments.count + explicit.count + has_pack > count) return NULL;
-    TypeId *bindings = ARENA_NEW(db_scratch(checker->db), TypeId, count);
-    for (size_t i = 0; i < callee.arguments.count; i++) bindings[i] = callee.arguments.items[i];
-    for (size_t i = 0; i < explicit.count; i++) bindings[callee.arguments.count + i] = explicit.items[i];
-    *arguments = (TypeList){bindings, count};
-    return bindings;
-}
-
-TypeId known_so_far(Checker *checker, const Call *call, Member callee, TypeId type) {
-    TypeList arguments;
-    // An unbound parameter is the error type, and so is whatever mentions it.
-    if (type_kind(checker->db, type) == TYPE_PACK || !start_bindings(checker, callee, call->explicit, &arguments))
-        return NO_HINT;
-    return type_substitute(checker->db, type, arguments);
-}
 
 static TypeKind last_parameter_kind(Db *db, const Signature *signature) {
     size_t count = signature->parameters.count;
@@ -53,108 +33,24 @@ Draft *report_argument_count(Checker *checker, const Call *call, const Signature
                        is_open ? "at least " : "", wanted, wanted == 1 ? "" : "s", call->arguments.count);
 }
 
-// The declared type that argument `index` meets; none for one of C's varargs.
-static TypeId parameter_for(Db *db, const Signature *signature, size_t index) {
+TypeId parameter_for(Db *db, const Signature *signature, size_t index) {
     size_t count = signature->parameters.count;
     if (is_variadic(db, signature) && index + 1 >= count)
         return type_argument(db, signature->parameters.items[count - 1].type, 0);
     return index < count ? signature->parameters.items[index].type : NO_HINT;
 }
 
-// Binds only if the whole pattern matches.
-static bool try_match(Checker *checker, TypeId pattern, TypeId actual, TypeId *bindings, size_t count) {
-    TypeId *trial = arena_copy(db_scratch(checker->db), bindings, count * sizeof *bindings);
-    if (!actual.hash || !type_match(checker->db, pattern, actual, trial)) return false;
-    memcpy(bindings, trial, count * sizeof *bindings);
-    return true;
-}
-
-static void infer_from_conformance(Checker *checker, TypeId interface, TypeId actual, TypeId *bindings, size_t count) {
-    TypeId only = NO_HINT;
-    const TypeList *all = type_interfaces(checker->db, actual);
-    FOR_EACH (each, *all) {
-        if (!SAME(type_of(checker->db, *each)->item, type_of(checker->db, interface)->item)) continue;
-        if (only.hash) return;
-        only = *each;
-    }
-    try_match(checker, interface, only, bindings, count);
-}
-
-void infer_from_argument(Checker *checker, TypeId pattern, TypeId actual, TypeId *bindings, size_t count) {
+static Rank name_rank(Checker *checker, const Meaning *name, TypeId type) {
     Db *db = checker->db;
-    if (!type_is_generic(db, pattern) || actual.hash == TYPE_NEVER) return;
-    TypeKind kind = type_kind(db, pattern);
-    TypeId referent = type_kind(db, actual) == TYPE_REFERENCE ? type_argument(db, actual, 0) : actual;
-    bool matched = false;
-    if (kind == TYPE_SLICE) {
-        matched =
-            try_match(checker, type_argument(db, pattern, 0), type_sequence_element(db, referent), bindings, count);
-    } else if (kind == TYPE_REFERENCE && type_kind(db, type_argument(db, pattern, 0)) == TYPE_INTERFACE) {
-        infer_from_conformance(checker, type_argument(db, pattern, 0), referent, bindings, count);
-    } else {
-        matched = kind == TYPE_REFERENCE ? try_match(checker, type_argument(db, pattern, 0), referent, bindings, count)
-                                         : try_match(checker, pattern, actual, bindings, count);
+    if (type_kind(db, type) == TYPE_REFERENCE)
+        return name_rank(checker, name, type_argument(db, type, 0)) == RANK_NONE ? RANK_NONE : RANK_SHAPED;
+    if (name->kind == MEANING_VARIANT) {
+        const Type *wanted = type_of(db, type_underlying(db, type));
+        return wanted->kind == TYPE_UNION && SAME(wanted->item, name->item) ? RANK_SHAPED : RANK_NONE;
     }
-    if (!matched && checker->attempt && is_carrier(checker, actual))
-        infer_from_argument(checker, pattern, type_argument(db, actual, 0), bindings, count);
-}
-
-static TypeId argument_type(Checker *checker, const Argument *argument) {
-    if (!argument->operand) return literal_default(checker, argument->node);
-    return argument->is_sequence ? type_sequence_element(checker->db, argument->operand->type)
-                                 : argument->operand->type;
-}
-
-// Each argument gives one element of the pack. Under `try`, a call that gives a carrier gives what it carries.
-static TypeId infer_pack(Checker *checker, const Call *call, const Candidate *candidate, TypeId *bindings) {
-    size_t count = candidate->arguments.count;
-    TypeArray elements = {0};
-    for (size_t i = candidate->signature->parameters.count - 1; i < call->arguments.count; i++) {
-        const Argument *argument = &call->arguments.items[i];
-        TypeId type = argument_type(checker, argument);
-        if (checker->attempt && argument->operand && argument->operand->kind == EXPR_CALL &&
-            is_core(checker, type, CORE_RESULT)) {
-            type = type_argument(checker->db, type, 0);
-        }
-        bindings[count - 1] = NO_HINT;
-        if (type.hash && type.hash != TYPE_VOID)
-            infer_from_argument(checker, parameter_for(checker->db, candidate->signature, i), type, bindings, count);
-        PUSH(checker->db, &elements, bindings[count - 1]);
-    }
-    return type_make(checker->db, (Type){.kind = TYPE_PACK}, (TypeList){elements.items, elements.count});
-}
-
-// In this order, never revising a binding: typed arguments, the expected result, the default types of literals.
-static void infer(Checker *checker, const Call *call, const Candidate *candidate, TypeId *bindings) {
-    Db *db = checker->db;
-    const Signature *signature = candidate->signature;
-    size_t count = candidate->arguments.count;
-    size_t ordinary = signature->flags & SIGNATURE_PACK ? signature->parameters.count - 1 : call->arguments.count;
-    for (size_t i = 0; i < ordinary; i++) {
-        const Argument *argument = &call->arguments.items[i];
-        if (argument->operand)
-            infer_from_argument(checker, parameter_for(db, signature, i), argument_type(checker, argument), bindings,
-                                count);
-    }
-    bool is_unwrapped = checker->attempt && is_carrier(checker, signature->result);
-    if (!(is_unwrapped && try_match(checker, type_argument(db, signature->result, 0), call->hint, bindings, count))) {
-        try_match(checker, signature->result, call->hint, bindings, count);
-    }
-    for (size_t i = 0; i < ordinary; i++) {
-        const Argument *argument = &call->arguments.items[i];
-        TypeId type = argument->operand ? NO_HINT : argument_type(checker, argument);
-        if (type.hash) infer_from_argument(checker, parameter_for(db, signature, i), type, bindings, count);
-    }
-    if (signature->flags & SIGNATURE_PACK) bindings[count - 1] = infer_pack(checker, call, candidate, bindings);
-    // What only a constraint mentions follows from the conformance that meets it: `I: Iterator[T]`.
-    const Generics *generics = item_generics(db, candidate->member.item);
-    for (size_t i = candidate->member.arguments.count; i < count; i++) {
-        const Constraints *constraints = parameter_constraints(db, generics->parameters.items[i].type);
-        FOR_EACH (interface, constraints->interfaces) {
-            if (bindings[i].hash && type_is_generic(db, *interface))
-                infer_from_conformance(checker, *interface, bindings[i], bindings, count);
-        }
-    }
+    TypeId chosen =
+        type_kind(db, type) == TYPE_FUNCTION ? function_value_type(checker, name, type_arguments(db, type)) : NO_HINT;
+    return chosen.hash ? conversion_rank(checker, chosen, type, true) : RANK_NONE;
 }
 
 static Rank literal_rank(Checker *checker, const Node *node, TypeId type) {
@@ -174,7 +70,9 @@ static Rank literal_rank(Checker *checker, const Node *node, TypeId type) {
 }
 
 static Rank argument_rank(Checker *checker, const Argument *argument, TypeId type) {
+    if (argument->name) return name_rank(checker, argument->name, type);
     if (!argument->operand) return literal_rank(checker, argument->node, type);
+    if (argument_builds_owner(checker, argument, type)) return RANK_SHAPED;
     TypeId actual = argument_type(checker, argument);
     Rank rank = conversion_rank(checker, actual, type, true);
     if (rank != RANK_NONE || !checker->attempt || !is_carrier(checker, actual)) return rank;
@@ -196,7 +94,7 @@ static void bind_generics(Checker *checker, const Call *call, Candidate *candida
     }
     size_t inherited = candidate->member.arguments.count;
     if (candidate->arguments.count == inherited) return;
-    infer(checker, call, candidate, bindings);
+    infer_arguments(checker, call, candidate->member, bindings);
     const Generics *generics = item_generics(db, candidate->member.item);
     for (size_t i = inherited; i < candidate->arguments.count && !candidate->objection; i++) {
         if (bindings[i].hash) continue;

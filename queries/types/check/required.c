@@ -44,15 +44,20 @@ static bool is_plain_integer(const Node *node) {
     return node->kind == NODE_INTEGER && (!node->op || node->op == 'i' || node->op == 'u');
 }
 
-bool check_required_integer(Checker *checker, const Node *node, Requirement requirement, Integer *value) {
+bool check_required_integer(Checker *checker, const Node *node, Requirement requirement, Integer *value,
+                            InstanceId *generic) {
     if (is_plain_integer(node)) {
         *value = integer_parse(db_text(checker->db, node->text));
         return true;
     }
     InstanceId instance = required_integer(checker, node, requirement);
     if (instance.hash && instance_is_generic(checker->db, instance)) {
-        check_gap(checker, node, "a width, bound or index that depends on a generic parameter");
-        return false;
+        if (!generic) {
+            return !check_error(checker, node, DIAG_INVALID_WIDTH,
+                                "this width fixes a layout, so it cannot depend on a type parameter");
+        }
+        *generic = instance;
+        return true;
     }
     if (instance.hash && value_integer(checker->db, instance, value)) return true;
     check_failed(checker, node);

@@ -201,10 +201,12 @@ Meaning apply_suffix(Checker *checker, const Node *node, Meaning subject) {
 TypeId function_type(Db *db, const Signature *signature, unsigned flags) {
     Type head = {.kind = TYPE_FUNCTION, .flags = flags};
     TypeArray parts = {0};
+    bool *consumes = ARENA_NEW(db_scratch(db), bool, signature->parameters.count);
     FOR_EACH (parameter, signature->parameters) {
-        if (parameter->consumes && parts.count < 64) head.value |= (uint64_t)1 << parts.count;
+        consumes[parts.count] = parameter->consumes;
         PUSH(db, &parts, parameter->type);
     }
+    head.value = type_consumption(db, consumes, parts.count);
     PUSH(db, &parts, signature->result);
     return type_make(db, head, (TypeList){parts.items, parts.count});
 }

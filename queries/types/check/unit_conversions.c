@@ -94,12 +94,17 @@ static Draft *transform_number(Checker *checker, const Node *at, Draft *value, T
         return scale_integer(checker, at, value, transform, carrier);
     }
     Ratio below = ratio_multiply(ratio_of(transform.factor.denominator), ratio_of(transform.offset.denominator));
-    Ratio above = ratio_multiply(transform.factor, below);
+    // The library applies the factor's power of ten last, which is right only where nothing is added.
+    int32_t tens = ratio_equals(transform.offset, 0) ? (int32_t)transform.factor.tens : 0;
+    Ratio factor = transform.factor;
+    factor.tens -= tens;
+    Ratio above = ratio_multiply(factor, below);
     Ratio added = ratio_multiply(transform.offset, below);
-    if (!ratio_is_valid(above) || !ratio_is_valid(added))
-        return check_gap(checker, at, "a ratio between units of more than 76 digits");
-    Draft *fields[] = {wide(checker, at, above.numerator), wide(checker, at, added.numerator),
-                       wide(checker, at, below.numerator), optional_mode(checker, at, mode)};
+    if (!ratio_is_whole(above) || !ratio_is_whole(added) || !ratio_is_whole(below))
+        return check_gap(checker, at, "a ratio between units of more than 76 significant digits");
+    Draft *fields[] = {
+        wide(checker, at, above.numerator), wide(checker, at, added.numerator), wide(checker, at, below.numerator),
+        draft_integer(checker, at, PRIMITIVE(TYPE_INT32), integer_of(tens)), optional_mode(checker, at, mode)};
     Draft *description = draft_record(checker, at, type_declared(db, core_item(db, "_UnitTransform"), NO_TYPES),
                                       COUNT_OF(fields), fields);
     Draft *exact = call_instance(checker, at, family_function(db, "_Exact", value->type), DRAFTS(value));
@@ -151,7 +156,7 @@ static Draft *change_unit(Checker *checker, const Node *at, Draft *value, const 
     Ratio known;
     if (quantity_literal_value(checker, value, &known)) {
         Draft *exact = exact_quantity(checker, at, apply_transform(transform, known), carrier);
-        if (exact || !mode)
+        if (exact || (!mode && ratio_is_valid(apply_transform(transform, known))))
             return exact ? exact
                          : check_error(checker, at, DIAG_LITERAL_RANGE, "`%s` cannot hold this quantity exactly",
                                        show(checker, carrier));

@@ -22,21 +22,33 @@ static TypeId infer_union(Checker *checker, Meaning variant, TypeId payload) {
     return type_declared(db, variant.item, arguments);
 }
 
-// Each field that is written and has a type of its own is evidence. Its tree is built again once the union is known.
+typedef enum { EVIDENCE_TYPED, EVIDENCE_LITERAL, EVIDENCE_DOUBTFUL, EVIDENCE_KINDS } Evidence;
+
+// An array or a `Type.Variant` may need the very type that is being inferred.
+static Evidence evidence_of(Checker *checker, const Node *value) {
+    if (literal_class(checker, value)) return EVIDENCE_LITERAL;
+    const Node *owner = value->kind == NODE_MEMBER ? node_child(value, 0) : value;
+    bool names_variant = owner != value && owner->kind == NODE_NAME && name_is_type(checker, owner);
+    return names_variant || value->kind == NODE_ARRAY ? EVIDENCE_DOUBTFUL : EVIDENCE_TYPED;
+}
+
+// The fields that are written are the evidence, the surest first. Their trees are built again once the union is known.
 static TypeId infer_from_fields(Checker *checker, const Node *node, Meaning variant) {
     Db *db = checker->db;
     TypeList arguments;
     TypeId *bindings = start_bindings(checker, (Member){variant.item, variant.arguments}, NO_TYPES, &arguments);
     const Shape *fields = type_shape(db, (PartKey){variant.item, variant.index + 1, 0});
-    FOR_CHILDREN (entry, node, 1) {
-        int field = entry->kind == NODE_ENTRY ? shape_find(fields, node_child(entry, 0)->text) : -1;
-        TypeId pattern =
-            field < 0 ? NO_HINT : *declared_part_type(db, (PartKey){variant.item, variant.index + 1, (uint32_t)field});
-        if (!bindings || !type_is_generic(db, pattern)) continue;
-        const Node *value = node_child(entry, 1);
-        TypeId type = literal_class(checker, value) ? literal_default(checker, value)
-                                                    : check_operand(checker, value, NO_HINT)->type;
-        if (type.hash) type_match(db, pattern, type, bindings);
+    for (Evidence evidence = 0; bindings && evidence < EVIDENCE_KINDS; evidence++) {
+        FOR_CHILDREN (entry, node, 1) {
+            int field = entry->kind == NODE_ENTRY ? shape_find(fields, node_child(entry, 0)->text) : -1;
+            if (field < 0 || evidence_of(checker, node_child(entry, 1)) != evidence) continue;
+            TypeId pattern = *declared_part_type(db, (PartKey){variant.item, variant.index + 1, (uint32_t)field});
+            if (!pattern.hash || type_substitute(db, pattern, arguments).hash) continue;
+            const Node *value = node_child(entry, 1);
+            TypeId type = evidence == EVIDENCE_LITERAL ? literal_default(checker, value)
+                                                       : check_operand(checker, value, NO_HINT)->type;
+            if (type.hash) type_match(db, pattern, type, bindings);
+        }
     }
     return type_declared(db, variant.item, arguments);
 }

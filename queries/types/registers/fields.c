@@ -1,5 +1,6 @@
 // Places the fields of a register, and checks that they fill it exactly.
 #include "queries/types/check/checker.h"
+#include "queries/types/dependent.h"
 #include "queries/types/registers/registers.h"
 
 Integer register_field_mask(RegisterField field) {
@@ -15,7 +16,7 @@ static bool has_modifier(const Node *modifiers, const char *word) {
 
 static RegisterField read_bits(Checker *checker, const Node *written) {
     const Node *bits = written->kind == NODE_WITH_UNIT ? node_child(written, 0) : written;
-    RegisterField field = {.width = check_width(checker, node_child(bits, 0))};
+    RegisterField field = {.width = check_width(checker, node_child(bits, 0), NULL)};
     if (!field.width) return field;
     bool is_flag = written == bits && !node_present(node_child(bits, 0));
     field.type = is_flag ? BOOL : type_integer(scalar_integer(field.width, false));
@@ -31,7 +32,7 @@ static RegisterField read_field(Checker *checker, const Node *written) {
     TypeId type = resolve_type(checker, written);
     TypeKind kind = type_kind(db, type);
     const Base *base = kind == TYPE_ENUM || kind == TYPE_REGISTER ? declared_base(db, type_of(db, type)->item) : NULL;
-    if (base && base->bits) return (RegisterField){.type = type, .width = base->bits};
+    if (base && base->bits) return (RegisterField){.type = type, .width = type_bit_width(db, type)};
     if (!type.hash || (base && !base->type.hash)) return (RegisterField){.type = check_failed(checker, written)->type};
     check_error(checker, written, DIAG_INVALID_REGISTER, "a register's field cannot be `%s`", show(checker, type));
     report_help(db, "it is `bit`, `bit[N]`, an enum backed by `bit[N]`, or another register");

@@ -85,9 +85,10 @@ static Ratio read_ratio(Reader *reader, const char *key, int64_t omitted) {
         node = node_child(node, 0);
     }
     Ratio value = exact_ratio(&checker, node);
+    if (!checker.failed && ratio_is_too_long(value))
+        check_gap(&checker, node, "a fraction of more than 76 significant digits");
     if (!checker.failed && (!ratio_is_valid(value) || (ratio_equals(value, 0) && strcmp(key, "Offset") != 0))) {
-        check_error(&checker, node, DIAG_INVALID_UNIT,
-                    "`%s` must be a fraction that is not zero, with at most 76 digits above and below", key);
+        check_error(&checker, node, DIAG_INVALID_UNIT, "`%s` must be a fraction that is not zero", key);
     }
     reader->facts.is_valid &= !checker.failed;
     return value;

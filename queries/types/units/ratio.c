@@ -2,7 +2,7 @@
 
 #include <gmp.h>
 
-enum { MOST_BITS = 255, MOST_DIGITS = 76 };
+enum { MOST_BITS = 255, MOST_DIGITS = 76, MOST_TENS = 1000 };
 
 static void load_integer(mpz_ptr number, Integer value) {
     mpz_import(number, INTEGER_LIMBS, -1, sizeof(uint64_t), 0, 0, value.magnitude);
@@ -19,25 +19,47 @@ static void load(mpq_ptr number, Ratio value) {
     mpq_init(number);
     load_integer(mpq_numref(number), value.numerator);
     load_integer(mpq_denref(number), value.denominator);
+    if (!value.tens) return;
+    mpz_t power;
+    mpz_init(power);
+    mpz_ui_pow_ui(power, 10, (unsigned long)(value.tens < 0 ? -value.tens : value.tens));
+    mpz_ptr scaled = value.tens < 0 ? mpq_denref(number) : mpq_numref(number);
+    mpz_mul(scaled, scaled, power);
+    mpz_clear(power);
+}
+
+static bool is_short(mpq_srcptr number) {
+    return mpz_sizeinbase(mpq_numref(number), 2) <= MOST_BITS && mpz_sizeinbase(mpq_denref(number), 2) <= MOST_BITS;
+}
+
+static Ratio store(mpq_ptr number) {
+    int64_t tens = 0;
+    if (!is_short(number)) {
+        mpz_t ten;
+        mpz_init_set_ui(ten, 10);
+        tens = (int64_t)mpz_remove(mpq_numref(number), mpq_numref(number), ten) -
+               (int64_t)mpz_remove(mpq_denref(number), mpq_denref(number), ten);
+        mpz_clear(ten);
+    }
+    if (!is_short(number) || tens > MOST_TENS || tens < -MOST_TENS) return (Ratio){.numerator = integer_of(1)};
+    return (Ratio){store_integer(mpq_numref(number)), store_integer(mpq_denref(number)), tens};
 }
 
 static Ratio combine(void (*operation)(mpq_ptr, mpq_srcptr, mpq_srcptr), Ratio left, Ratio right) {
-    Ratio result = {0};
-    if (!ratio_is_valid(left) || !ratio_is_valid(right)) return result;
+    if (!ratio_is_valid(left)) return left;
+    if (!ratio_is_valid(right)) return right;
     mpq_t one;
     mpq_t other;
     load(one, left);
     load(other, right);
     operation(one, one, other);
-    if (mpz_sizeinbase(mpq_numref(one), 2) <= MOST_BITS && mpz_sizeinbase(mpq_denref(one), 2) <= MOST_BITS) {
-        result = (Ratio){store_integer(mpq_numref(one)), store_integer(mpq_denref(one))};
-    }
+    Ratio result = store(one);
     mpq_clears(one, other, NULL);
     return result;
 }
 
 Ratio ratio_of(Integer value) {
-    return (Ratio){value, integer_of(integer_magnitude_bits(value) <= MOST_BITS)};
+    return (Ratio){.numerator = value, .denominator = integer_of(integer_magnitude_bits(value) <= MOST_BITS)};
 }
 
 Ratio ratio_of_decimal(Integer coefficient, int64_t scale) {
@@ -49,7 +71,7 @@ Ratio ratio_add(Ratio left, Ratio right) {
 }
 
 Ratio ratio_negate(Ratio value) {
-    return (Ratio){integer_negate(value.numerator), value.denominator};
+    return (Ratio){integer_negate(value.numerator), value.denominator, value.tens};
 }
 
 Ratio ratio_multiply(Ratio left, Ratio right) {
@@ -73,8 +95,12 @@ bool ratio_is_valid(Ratio value) {
     return integer_magnitude_bits(value.denominator) != 0;
 }
 
+bool ratio_is_too_long(Ratio value) {
+    return !ratio_is_valid(value) && integer_magnitude_bits(value.numerator) != 0;
+}
+
 bool ratio_is_whole(Ratio value) {
-    return integer_compare(value.denominator, integer_of(1)) == 0;
+    return !value.tens && integer_compare(value.denominator, integer_of(1)) == 0;
 }
 
 bool ratio_equals(Ratio value, int64_t whole) {
@@ -82,16 +108,19 @@ bool ratio_equals(Ratio value, int64_t whole) {
 }
 
 bool ratio_shrinks(Ratio value) {
-    value.numerator.negative = false;
-    return integer_compare(value.numerator, value.denominator) <= 0;
+    mpq_t number;
+    load(number, value);
+    bool shrinks = mpz_cmpabs(mpq_numref(number), mpq_denref(number)) <= 0;
+    mpq_clear(number);
+    return shrinks;
 }
 
 bool ratio_is_power_of_ten(Ratio value, int64_t *exponent) {
-    bool is_large = ratio_is_whole(value);
+    bool is_large = integer_compare(value.denominator, integer_of(1)) == 0;
     if (!is_large && integer_compare(value.numerator, integer_of(1)) != 0) return false;
     Integer power = integer_of(1);
     for (int64_t digits = 0; digits <= MOST_DIGITS; digits++, power = integer_multiply(power, integer_of(10))) {
-        *exponent = is_large ? digits : -digits;
+        *exponent = value.tens + (is_large ? digits : -digits);
         if (integer_compare(power, is_large ? value.numerator : value.denominator) == 0) return true;
     }
     return false;

@@ -3,11 +3,13 @@
 
 #include "core/model/integer.h"
 
-// A zero denominator marks one that was divided by zero or outgrew 255 bits, and so is whatever is made from it.
+// numerator / denominator * 10^tens, where `tens` is 0 unless the fraction would outgrow 255 bits without it. A zero
+// denominator marks one that was divided by zero or is still too long, and so is whatever is made from it.
 HASHED_BEGIN
 typedef struct {
     Integer numerator;
     Integer denominator;
+    int64_t tens;
 } Ratio;
 HASHED_END
 
@@ -21,6 +23,8 @@ Ratio ratio_divide(Ratio left, Ratio right);
 Ratio ratio_power(Ratio base, int64_t exponent);
 
 bool ratio_is_valid(Ratio value);
+// Whether that is why it is not valid.
+bool ratio_is_too_long(Ratio value);
 bool ratio_equals(Ratio value, int64_t whole);
 bool ratio_is_whole(Ratio value);
 // Whether its magnitude is at most 1.
