@@ -111,6 +111,8 @@ bool argument_builds_owner(Checker *checker, const Argument *argument, TypeId pa
 
 static Draft *pass_one(Checker *checker, const Argument *argument, TypeId type, bool consumes) {
     Db *db = checker->db;
+    if (argument->is_sequence && type_kind(db, argument->operand->type) == TYPE_ARRAY)
+        return check_gap(checker, argument->node, "spreading a generic or very long array into anything but a `...T`");
     if (argument->is_sequence) {
         return check_error(checker, argument->node, DIAG_INVALID_CALL,
                            "the length of this spread is not known, so only a `...T` parameter can take it");
@@ -129,6 +131,10 @@ static Draft *pass_one(Checker *checker, const Argument *argument, TypeId type, 
     if (operand->kind == EXPR_STRING && is_core(checker, type, CORE_STRING_VIEW)) {
         return DRAFT(checker, EXPR_SLICE, operand->at, type, as_place(checker, operand), NULL, NULL);
     }
+    // A fresh function value is weakened before it is borrowed.
+    if (type_kind(db, operand->type) == TYPE_FUNCTION && type_kind(db, hint) == TYPE_FUNCTION &&
+        !draft_is_place(operand))
+        operand = coerce(checker, operand, hint, true);
     return coerce(checker, operand, type, true);
 }
 
