@@ -42,7 +42,7 @@ bool locations_find_installation(Client *client, Installation *installation) {
     const char *in_source_tree = join(client, parent_of(programs), "stdlib");
     installation->library = access(installed, F_OK) == 0 ? installed : in_source_tree;
     if (access(installation->library, F_OK) == 0) return true;
-    return client_fail(client, DIAG_UNREADABLE_FILE, "the standard library is at neither `%s` nor `%s`", installed,
+    return client_fail(client, DIAG_NO_LIBRARY, "the standard library is at neither `%s` nor `%s`", installed,
                        in_source_tree);
 }
 

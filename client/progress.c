@@ -1,24 +1,18 @@
 #include "client/progress.h"
 
+#include "core/base/clock.h"
 #include "core/base/text.h"
 
 #include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { REDRAW_MILLISECONDS = 100, USUAL_COLUMNS = 80 };
 static const double QUIET_SECONDS = 0.5;
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + ((double)now.tv_nsec / 1e9);
-}
-
 Progress progress_start(const char *command) {
-    return (Progress){.command = command, .started = command ? seconds_now() : 0};
+    return (Progress){.command = command, .started = clock_nanoseconds()};
 }
 
 void progress_describe(Progress *progress, Text activity) {
@@ -43,7 +37,7 @@ void progress_wait(Progress *progress, int connection) {
     if (!progress->command) return;
     struct pollfd waited = {.fd = connection, .events = POLLIN};
     do {
-        double seconds = seconds_now() - progress->started;
+        double seconds = (double)(clock_nanoseconds() - progress->started) / 1e9;
         if (seconds >= QUIET_SECONDS) draw(progress, seconds);
     } while (poll(&waited, 1, REDRAW_MILLISECONDS) == 0);
 }

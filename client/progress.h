@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *command; // NULL if nothing is to be shown
-    double started;      // in seconds
+    uint64_t started;    // in seconds
     bool is_shown;
     char activity[160]; // as the server last described it
 } Progress;
