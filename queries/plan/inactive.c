@@ -3,16 +3,20 @@
 #include "queries/plan/policies.h"
 #include "queries/report/report.h"
 
-static void report_variant(Db *db, ItemId variant, ItemId file_selector) {
-    ItemId excluded = file_selector.hash ? file_selector : variant;
+typedef struct {
+    ItemId variant;
+    ItemId excluded; // the variant, or its file's `module` line
+} Exclusion;
+
+static void report_variant(Db *db, ItemId variant, ItemId excluded) {
     const Node *selector = item_attribute(db, excluded, "target");
     if (!selector) selector = item_attribute(db, excluded, "when");
     report_related(db, selector ? item_site(db, excluded, selector) : site_of_item(variant), "%s",
-                   file_selector.hash ? "this file has a variant, for other plans" : "a variant for other plans");
+                   SAME(variant, excluded) ? "a variant for other plans" : "this file has a variant, for other plans");
 }
 
 bool plan_report_inactive(Db *db, Site use, ModuleId module, Symbol name) {
-    bool is_reported = false;
+    Array(Exclusion) exclusions = {0};
     FOR_EACH (file, *module_files(db, module)) {
         ItemId file_selector = {0};
         FOR_EACH (id, *file_items(db, *file)) {
@@ -20,14 +24,16 @@ bool plan_report_inactive(Db *db, Site use, ModuleId module, Symbol name) {
             if (item->kind == ITEM_MODULE && item->has_selector && !*item_is_selected(db, *id)) file_selector = *id;
             if (item->parent.hash || item->kind == ITEM_MODULE || !SAME(item->name, name)) continue;
             if (!file_selector.hash && (!item->has_selector || *item_is_selected(db, *id))) continue;
-            if (!is_reported) {
-                report(db, DIAG_NO_ACTIVE_VARIANT, use, "no variant of `%s` is active for %s", db_spelling(db, name),
-                       plan_describe(db));
-                report_label(db, "declared only for other plans");
-            }
-            is_reported = true;
-            report_variant(db, *id, file_selector);
+            ItemId excluded = file_selector.hash ? file_selector : *id;
+            // A faulty selector has its own error, and might have held.
+            if (engine_fetch_notes(db->engine, item_is_selected_ref(db, excluded)).size) return true;
+            PUSH(db, &exclusions, (Exclusion){*id, excluded});
         }
     }
-    return is_reported;
+    if (!exclusions.count) return false;
+    report(db, DIAG_NO_ACTIVE_VARIANT, use, "no variant of `%s` is active for %s", db_spelling(db, name),
+           plan_describe(db));
+    report_label(db, "declared only for other plans");
+    FOR_EACH (exclusion, exclusions) report_variant(db, exclusion->variant, exclusion->excluded);
+    return true;
 }
