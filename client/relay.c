@@ -63,14 +63,14 @@ static void free_memo(Memo **link) {
     free(memo);
 }
 
-static void keep_memo(Relay *relay, Text key, Text message) {
+static void keep_memo(Relay *relay, Text key, Text message, bool replaces) {
     Memo **link = &relay->memos;
     while (*link && !text_equal(bytes_text(&(*link)->key), key)) link = &(*link)->next;
     if (!*link) {
         *link = heap_zeroed(1, sizeof **link);
         bytes_append(&(*link)->key, key);
     }
-    (*link)->message.text.size = 0;
+    if (replaces) (*link)->message.text.size = 0;
     bytes_append(&(*link)->message, message);
     if (!message.size) free_memo(link);
 }
@@ -83,8 +83,8 @@ static void commit(Relay *relay, Text frames) {
         if (frame.kind == FRAME_OUTPUT) fwrite(frame.payload.bytes, 1, frame.payload.size, stdout);
         if (frame.kind == FRAME_ERRORS) fwrite(frame.payload.bytes, 1, frame.payload.size, stderr);
         if (frame.kind == FRAME_MEMO) bytes_append(&memo, frame.payload);
-        if (frame.kind == FRAME_MEMO_KEY) {
-            keep_memo(relay, frame.payload, bytes_text(&memo));
+        if (frame.kind == FRAME_MEMO_KEY || frame.kind == FRAME_MEMO_TAIL) {
+            keep_memo(relay, frame.payload, bytes_text(&memo), frame.kind == FRAME_MEMO_KEY);
             memo.text.size = 0;
         }
         if (frame.kind == FRAME_EXIT && frame.payload.size) relay->status = (uint8_t)frame.payload.bytes[0];

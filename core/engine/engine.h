@@ -93,6 +93,9 @@ bool engine_in_query(const Engine *engine);
 bool engine_is_running(const Engine *engine, unsigned query);
 // Runs another query's rule as part of the running one, which gets its reads and notes. The result is dropped.
 void engine_rehearse(Engine *engine, QueryRef query);
+// The running query's last result, which is zeroed if it has none. It is there to be copied from, to save work: what
+// the query gives must not depend on it.
+const void *engine_previous(const Engine *engine);
 // Appends pointer-free bytes, a multiple of 8 in size, to the running query's notes.
 void engine_note(Engine *engine, const void *bytes, size_t size);
 // Lists another query in the running query's notes, so that whoever gathers these notes gathers those too.

@@ -71,6 +71,11 @@ bool engine_is_running(const Engine *engine, unsigned query) {
     return engine_in_query(engine) && engine->frame->node->query == query;
 }
 
+const void *engine_previous(const Engine *engine) {
+    Node *node = engine->frame->node;
+    return node_result(node_table(engine, node), node);
+}
+
 void engine_rehearse(Engine *engine, QueryRef query) {
     const QueryDefinition *definition = &engine->tables[query.query].definition;
     definition->compute(engine->context, query.key, arena_alloc(&engine->scratch, definition->result_size));

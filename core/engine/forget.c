@@ -3,12 +3,15 @@
 #include "core/engine/steps.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void forget_result(Engine *engine, Node *node) {
     engine_free_kept(engine, node->kept);
     engine_free_notes(engine, node->notes);
     free(node->dependents);
     engine->bytes_held -= node->dependent_capacity * sizeof(Edge);
+    const Table *table = node_table(engine, node);
+    memset(node_result(table, node), 0, table->definition.result_size);
     *node = (Node){.number = node->number, .query = node->query, .must_run = true};
 }
 

@@ -18,9 +18,10 @@ typedef enum {
     FRAME_DEPFILE,  // for the file named by --depfile
     FRAME_REVISION, // for `watch`: a number that grows whenever the workspace's sources change
     // To `secc lsp`, whose request is followed by the editor's bytes, unframed. FRAME_OUTPUT holds the answers.
-    FRAME_MEMO,     // bytes to keep, and to send first to a server that takes over
-    FRAME_MEMO_KEY, // ends a memo, and names the one that it replaces
-    FRAME_SETTLED,  // ends a turn: how many of the bytes have been dealt with, in 64 bits
+    FRAME_MEMO,      // bytes to keep, and to send first to a server that takes over
+    FRAME_MEMO_KEY,  // ends a memo, and names the one that it replaces
+    FRAME_MEMO_TAIL, // ends a memo, and names the one that it is appended to
+    FRAME_SETTLED,   // ends a turn: how many of the bytes have been dealt with, in 64 bits
 
     // One of these ends a reply.
     FRAME_EXIT,    // one byte: the exit status

@@ -59,7 +59,7 @@ static void replace(Document *document, size_t start, size_t end, Text text) {
 
 static void note_change(Editor *editor, Document *document, const json_t *parameters) {
     document->version = json_integer_value(json_at(parameters, "textDocument.version"));
-    document->is_remembered = document->is_diagnosed = false;
+    document->is_diagnosed = false;
     spaces_invalidate(editor, document->path, true);
 }
 
@@ -95,6 +95,14 @@ void documents_open(Editor *editor, const json_t *parameters) {
     note_change(editor, document, parameters);
 }
 
+// The client keeps the changes until they outweigh the text, so a keystroke costs the same in a document of any size.
+static void remember_change(Editor *editor, Document *document, const json_t *parameters) {
+    if (!document->is_remembered) return;
+    document->changes_size += editor_remember_more(
+        editor, document->path, json_pack("{s:s, s:O}", "method", "textDocument/didChange", "params", parameters));
+    document->is_remembered = document->changes_size <= document->size;
+}
+
 void documents_change(Editor *editor, const json_t *parameters) {
     Document *document = find_open(editor, uri_in(parameters));
     if (!document) return;
@@ -110,6 +118,7 @@ void documents_change(Editor *editor, const json_t *parameters) {
         replace(document, start, end < start ? start : end, json_text(json_at(change, "text")));
     }
     note_change(editor, document, parameters);
+    remember_change(editor, document, parameters);
 }
 
 void documents_drop_all(Editor *editor) {
@@ -124,6 +133,7 @@ void documents_remember(Editor *editor) {
     LIST_FOREACH (document, &editor->documents, link) {
         if (document->is_remembered) continue;
         document->is_remembered = true;
+        document->changes_size = 0;
         editor_remember(editor, document->path,
                         json_pack("{s:s, s:{s:{s:s, s:I, s:o}}}", "method", "textDocument/didOpen", "params",
                                   "textDocument", "uri", document->uri, "version", document->version, "text",

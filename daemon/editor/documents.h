@@ -8,7 +8,7 @@ void documents_open(Editor *editor, const json_t *parameters);
 void documents_change(Editor *editor, const json_t *parameters);
 void documents_close(Editor *editor, const json_t *parameters);
 void documents_drop_all(Editor *editor);
-// Tells the client of each document that has changed.
+// Gives the client the text of each document that it could not recreate, or only from too many changes.
 void documents_remember(Editor *editor);
 
 // NULL if it is not open.

@@ -31,11 +31,20 @@ void editor_send(Editor *editor, json_t *message) {
     frame_append(&editor->frames, FRAME_OUTPUT, text_finish(&text));
 }
 
-void editor_remember(Editor *editor, const char *key, json_t *message) {
+static size_t send_memo(Editor *editor, FrameKind kind, const char *key, json_t *message) {
     TextBuffer text = {.arena = &editor->arena};
     if (message) message_append(&text, message);
     frame_append(&editor->frames, FRAME_MEMO, text_finish(&text));
-    frame_append(&editor->frames, FRAME_MEMO_KEY, text_of(key));
+    frame_append(&editor->frames, kind, text_of(key));
+    return text.size;
+}
+
+void editor_remember(Editor *editor, const char *key, json_t *message) {
+    send_memo(editor, FRAME_MEMO_KEY, key, message);
+}
+
+size_t editor_remember_more(Editor *editor, const char *key, json_t *message) {
+    return send_memo(editor, FRAME_MEMO_TAIL, key, message);
 }
 
 json_t *editor_fail(Editor *editor, int code, const char *message) {

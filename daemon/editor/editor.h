@@ -15,7 +15,8 @@ typedef struct Document {
     char *text;
     size_t size;
     json_int_t version;
-    bool is_remembered; // by the client, as it now is
+    size_t changes_size; // of the messages that the client keeps beside an earlier text
+    bool is_remembered;  // by the client, as it now is
     bool is_diagnosed;
 } Document;
 
@@ -78,6 +79,8 @@ void editor_end_turn(Editor *editor);
 void editor_send(Editor *editor, json_t *message);
 // Has the client keep a message under `key`, to send first to any server that takes this one's place. NULL removes it.
 void editor_remember(Editor *editor, const char *key, json_t *message);
+// Has it keep this one too, after those under `key`. Gives its size.
+size_t editor_remember_more(Editor *editor, const char *key, json_t *message);
 // Makes the request fail, and returns NULL.
 json_t *editor_fail(Editor *editor, int code, const char *message);
 // A member by its path, such as "textDocument.uri"; NULL if there is none.

@@ -120,3 +120,8 @@ ItemList compute_active_items(Db *db, FileId key) {
     KEEP(db, list, active);
     return list;
 }
+
+bool item_is_active(Db *db, ItemId item) {
+    while (item_of(db, item)->parent.hash) item = item_of(db, item)->parent;
+    return active_items(db, item_of(db, item)->file)->count && is_selected(db, item);
+}

@@ -49,3 +49,5 @@ void plan_report_unknown_parameter(Db *db, Site site, Symbol name);
 DECLARE_QUERY(item_is_selected, ItemId, bool);
 // The items of a file that the plan selects, nested ones too, in source order.
 DECLARE_QUERY(active_items, FileId, ItemList);
+// Whether it is one of those.
+bool item_is_active(Db *db, ItemId item);

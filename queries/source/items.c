@@ -38,17 +38,17 @@ ItemTree compute_item_header(Db *db, ItemId key) {
     if (!item) return (ItemTree){0};
     bool has_errors = false;
     FOR_EACH (node, item->header.tree) has_errors |= node->kind == NODE_ERROR;
-    return (ItemTree){item->header.tree, has_errors};
+    return (ItemTree){item->header.tree, has_errors, item->header_nodes};
 }
 
 ItemTree compute_item_body(Db *db, ItemId key) {
     const FileItem *item = find_item(db, key);
-    return item ? (ItemTree){item->body.tree, item->has_errors} : (ItemTree){0};
+    return item ? (ItemTree){item->body.tree, item->has_errors, item->body_nodes} : (ItemTree){0};
 }
 
 void item_tree_fingerprint(Fingerprint *sum, const ItemTree *tree) {
-    FINGERPRINT_SPAN(sum, tree->tree);
-    FINGERPRINT_VALUE(sum, tree->has_errors);
+    uint64_t words[] = {tree->nodes, tree->has_errors};
+    FINGERPRINT_VALUE(sum, words);
 }
 
 const Node *item_root(Db *db, ItemId item) {

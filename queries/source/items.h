@@ -56,6 +56,8 @@ typedef struct {
     bool has_errors;
     ParsedTree header;
     ParsedTree body;
+    uint64_t header_nodes; // the ids under which the two trees are interned, or 0
+    uint64_t body_nodes;
 } FileItem;
 
 typedef struct {
@@ -70,6 +72,7 @@ typedef struct {
     Span(FileItemIndex) by_id;
     Span(SyntaxError) errors;
     Span(uint32_t) line_starts;
+    Stretches stretches;
 } FileSyntax;
 
 DECLARE_QUERY(file_syntax, FileId, FileSyntax);
@@ -90,6 +93,7 @@ DECLARE_QUERY(item_children, ItemId, ItemList);
 typedef struct {
     Tree tree;
     bool has_errors;
+    uint64_t nodes; // the tree's id
 } ItemTree;
 
 DECLARE_QUERY(item_header, ItemId, ItemTree);

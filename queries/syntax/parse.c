@@ -1,36 +1,47 @@
 #include "queries/syntax/parser/items.h"
+#include "queries/syntax/parser/stretches.h"
 
-// The nodes that repeating a type or attributes for several variables may add, so that memory stays linear.
-enum { PASTED_NODES_PER_FILE = 1 << 20, PASTED_NODES_PER_TOKEN = 16 };
+typedef struct {
+    uint32_t start;
+    size_t end;
+    void (*rule)(Parser *);
+} Part;
 
-static ParsedFile parse_with(Interner *interner, Arena *arena, Text source, void (*rule)(Parser *)) {
+static ParsedFile parse_with(Interner *interner, Arena *arena, Text source, Part part) {
     if (!source.size) source = TEXT("");
     Arena scratch = {0};
     ErrorLog log = {.interner = interner, .arena = &scratch};
-    LexedFile lexed = lex_file(&log, source);
+    LexedFile lexed = lex_part(&log, source, part.start, part.end);
     Parser parser = {.source = source,
                      .log = &log,
                      .scratch = &scratch,
                      .arena = arena,
                      .token = lexed.tokens.items,
                      .member_start = lexed.tokens.items,
+                     .start = part.start,
+                     .is_tangled = lexed.is_tangled,
                      .lexer_errors = log.errors.count,
                      .paste_budget = PASTED_NODES_PER_FILE + lexed.tokens.count * PASTED_NODES_PER_TOKEN};
     for (size_t index = 0; index < TOKEN_LOOKAHEAD; index++) parser.halt_tokens[index].flags = TOKEN_STARTS_LINE;
-    rule(&parser);
+    part.rule(&parser);
 
     ParsedFile file = {
         .items = {arena_copy(arena, parser.items.items, parser.items.count * sizeof(ParsedItem)), parser.items.count},
         .line_starts = {arena_copy(arena, lexed.line_starts.items, lexed.line_starts.count * sizeof(uint32_t)),
                         lexed.line_starts.count},
     };
+    file.stretches = stretches_finish(&parser, (uint32_t)part.end);
     error_log_finish(&log, arena, &file);
     arena_free(&scratch);
     return file;
 }
 
 ParsedFile parse_file(Interner *interner, Arena *arena, Text source) {
-    return parse_with(interner, arena, source, parse_items);
+    return parse_file_part(interner, arena, source, 0, source.size);
+}
+
+ParsedFile parse_file_part(Interner *interner, Arena *arena, Text source, uint32_t start, size_t end) {
+    return parse_with(interner, arena, source, (Part){start, end, parse_items});
 }
 
 static void parse_whole_expression(Parser *parser) {
@@ -60,9 +71,9 @@ static void parse_type_item(Parser *parser) {
 }
 
 ParsedFile parse_expression_text(Interner *interner, Arena *arena, Text source) {
-    return parse_with(interner, arena, source, parse_expression_item);
+    return parse_with(interner, arena, source, (Part){0, source.size, parse_expression_item});
 }
 
 ParsedFile parse_type_text(Interner *interner, Arena *arena, Text source) {
-    return parse_with(interner, arena, source, parse_type_item);
+    return parse_with(interner, arena, source, (Part){0, source.size, parse_type_item});
 }

@@ -33,16 +33,29 @@ typedef struct {
 } SyntaxError;
 HASHED_END
 
+// A run of whole top-level declarations. How it parses depends only on its text and the first tokens of the next.
+typedef struct {
+    uint32_t start;
+    uint32_t first_item;
+    Fingerprint text;
+} Stretch;
+
+// The last is empty, and marks the end. There are none if a flaw in the file may bear on text that is far from it.
+typedef Span(Stretch) Stretches;
+
 typedef struct {
     Span(ParsedItem) items; // in source order
     Span(SyntaxError) errors;
     Span(uint32_t) line_starts; // at least one; the first is past a BOM
+    Stretches stretches;
 } ParsedFile;
 
 // `file` gives the path, the source and its lines.
 Diagnostic syntax_error_diagnostic(const Interner *interner, Arena *arena, const SyntaxError *error, Place file);
 
 ParsedFile parse_file(Interner *interner, Arena *arena, Text source);
+// Only from `start`, which begins a stretch, and as if the source ended at `end`.
+ParsedFile parse_file_part(Interner *interner, Arena *arena, Text source, uint32_t start, size_t end);
 // Reads a lone expression, as one ITEM_EXPRESSION.
 ParsedFile parse_expression_text(Interner *interner, Arena *arena, Text source);
 // Reads a lone type, as the body of one ITEM_EXPRESSION.

@@ -107,7 +107,8 @@ static void close_bracket(Pairing *pairing, Token *closer) {
     pairing->indent = opener.indent;
 }
 
-static void pair_all(Pairing *pairing, Token *token) {
+// Says whether no bracket was open at the end.
+static bool pair_all(Pairing *pairing, Token *token) {
     for (; token->kind != TOKEN_END; token++) {
         if (token_starts_line(token)) {
             pairing->indent = token->indent;
@@ -119,16 +120,19 @@ static void pair_all(Pairing *pairing, Token *token) {
             close_bracket(pairing, token);
         }
     }
+    bool is_closed = !pairing->open.count;
     abandon(pairing, 0, token);
+    return is_closed;
 }
 
-void brackets_pair(Arena *arena, Token *tokens) {
+bool brackets_pair(Arena *arena, Token *tokens) {
     Pairing counted = {.arena = arena};
-    pair_all(&counted, tokens);
-    if (!counted.unclosed && !counted.strays) return;
+    bool is_closed = pair_all(&counted, tokens);
+    if (!counted.unclosed && !counted.strays) return is_closed;
     Pairing repaired = {.arena = arena,
                         .missing = counted.unclosed,
                         .surplus = counted.strays,
                         .suspects_from = counted.first_unclosed};
     pair_all(&repaired, tokens);
+    return false;
 }

@@ -288,17 +288,21 @@ static bool check_source(Scanner *scanner, Text source) {
 }
 
 LexedFile lex_file(ErrorLog *log, Text source) {
+    return lex_part(log, source, 0, source.size);
+}
+
+LexedFile lex_part(ErrorLog *log, Text source, uint32_t start, size_t end) {
     Scanner scanner = {.log = log,
                        .arena = log->arena,
                        .source = source.bytes,
-                       .at = text_bom_size(source),
+                       .at = start ? start : text_bom_size(source),
                        .at_line_start = true,
                        .first_bad_byte = UINT32_MAX,
                        .value = {.arena = log->arena}};
     ARRAY_PUSH(scanner.arena, &scanner.file.line_starts, scanner.at);
     if (check_source(&scanner, source)) {
-        scanner.limit = (uint32_t)source.size;
-        ARRAY_RESERVE(scanner.arena, &scanner.file.tokens, source.size / BYTES_PER_TOKEN + TOKEN_LOOKAHEAD);
+        scanner.limit = (uint32_t)end;
+        ARRAY_RESERVE(scanner.arena, &scanner.file.tokens, (end - start) / BYTES_PER_TOKEN + TOKEN_LOOKAHEAD);
         scanner_index_words(&scanner);
         while (scan_token(&scanner)) {
         }
@@ -308,10 +312,11 @@ LexedFile lex_file(ErrorLog *log, Text source) {
     }
     scanner.indent = 0;
     for (int count = 0; count < TOKEN_LOOKAHEAD; count++) {
-        Token *end = scanner_emit(&scanner, TOKEN_END, scanner.at);
-        end->flags = TOKEN_STARTS_LINE | (scanner.swallowed_rest ? TOKEN_IS_FLAWED : 0);
+        Token *last = scanner_emit(&scanner, TOKEN_END, scanner.at);
+        last->flags = TOKEN_STARTS_LINE | (scanner.swallowed_rest ? TOKEN_IS_FLAWED : 0);
     }
-    brackets_pair(scanner.arena, scanner.file.tokens.items);
+    bool is_balanced = brackets_pair(scanner.arena, scanner.file.tokens.items);
+    scanner.file.is_tangled = !is_balanced || scanner.swallowed_rest || scanner.first_bad_byte < scanner.limit;
     error_log_sort(log);
     return scanner.file;
 }

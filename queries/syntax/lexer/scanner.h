@@ -84,5 +84,5 @@ void scan_word(Scanner *scanner);
 // Skips whatever may go on a name. Returns whether it was all ASCII.
 bool scanner_skip_word(Scanner *scanner);
 
-// Sets `reach` and TOKEN_IS_UNPAIRED on every bracket.
-void brackets_pair(Arena *arena, Token *tokens);
+// Sets `reach` and TOKEN_IS_UNPAIRED on every bracket. Says whether the braces balance, and nothing is open at the end.
+bool brackets_pair(Arena *arena, Token *tokens);

@@ -1,12 +1,13 @@
 // A file: its module line, its imports and its top-level declarations.
 #include "queries/syntax/parser/items.h"
+#include "queries/syntax/parser/stretches.h"
 
 // How far the file has come.
 typedef enum { SECTION_START, SECTION_IMPORTS, SECTION_DECLARATIONS } Section;
 
 typedef struct {
     Section section;
-    const Token *module; // the first `module` keyword at the top level, or TOKEN_END
+    const Token *module; // the first `module` keyword at the top level, or TOKEN_END; NULL if it came earlier
 } Outline;
 
 // "module" Name
@@ -205,14 +206,23 @@ static const Token *find_module(const Token *token) {
     return token;
 }
 
-// File = [OldTarget] {Attr} "module" Name { {Attr} Import } {TopDecl}
-void parse_items(Parser *parser) {
+static Outline begin_outline(Parser *parser) {
+    if (parser->start) return (Outline){.section = SECTION_DECLARATIONS};
     Outline outline = {.module = find_module(parser->token)};
     if (outline.module->kind == TOKEN_END && !(outline.module->flags & TOKEN_IS_FLAWED)) {
         parser_report(parser, parser->token, DIAG_MODULE_LINE,
                       "begin the file with `module main`, or the module's name", "this file has no `module` line");
     }
+    return outline;
+}
+
+// File = [OldTarget] {Attr} "module" Name { {Attr} Import } {TopDecl}
+void parse_items(Parser *parser) {
+    Outline outline = begin_outline(parser);
+    Divider divider = stretches_begin(parser);
     for (Group group = parser_open_file(parser); parser_next_member(parser, &group);) {
+        bool has_module = !outline.module || outline.module < parser->token;
+        stretches_divide(parser, &divider, has_module && outline.section == SECTION_DECLARATIONS);
         Item item = item_begin(parser, NO_ITEM);
         size_t item_count = parser->items.count;
         parse_attributes(parser);
@@ -228,4 +238,5 @@ void parse_items(Parser *parser) {
         }
         if (reached > outline.section) outline.section = reached;
     }
+    stretches_divide(parser, &divider, false);
 }

@@ -20,8 +20,12 @@ enum {
     MODE_IN_BRACKETS = 1 << 2, // a range's upper bound may be on a later line
 };
 
+// The nodes that repeating a type or attributes for several variables may add, so that memory stays linear.
+enum { PASTED_NODES_PER_FILE = 1 << 20, PASTED_NODES_PER_TOKEN = 16 };
+
 typedef struct {
     Text source;
+    uint32_t start; // not 0 if the module line and some declarations come before it
     ErrorLog *log;
     Arena *scratch;
     Arena *arena; // of the result
@@ -38,11 +42,13 @@ typedef struct {
     size_t mistakes;     // counts the parser's errors, those not worth reporting too
     bool limit_reported;
     size_t paste_budget;
+    bool is_tangled; // as of a LexedFile
 
     Array(Pending) stack;
     Array(Node) nodes;
     Array(NodeSpan) spans;
     Array(ParsedItem) items;
+    Array(Stretch) stretches;
 } Parser;
 
 // The cursor
