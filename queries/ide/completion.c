@@ -195,20 +195,6 @@ static const FileItem *item_before(const Inquiry *inquiry, uint32_t offset) {
     return last && (last->has_errors || !found) ? last : found;
 }
 
-// Whether the offset is between the braces of an interpolated string, which only its whole line can tell.
-static bool is_in_hole(const Inquiry *inquiry, uint32_t line, uint32_t offset) {
-    Text rest = {inquiry->source.bytes + line, inquiry->source.size - line};
-    const char *end = memchr(rest.bytes, '\n', rest.size);
-    if (end) rest.size = (size_t)(end - rest.bytes);
-    ErrorLog log = {.interner = &inquiry->db->interner, .arena = inquiry->arena};
-    LexedFile lexed = lex_file(&log, text_copy(inquiry->arena, rest));
-    TokenKind last = TOKEN_STRING;
-    FOR_EACH (token, lexed.tokens) {
-        if (line + token->start < offset) last = token->kind;
-    }
-    return last != TOKEN_STRING && last != TOKEN_INTERPOLATION_START && last != TOKEN_CLOSE_BRACE;
-}
-
 // The token that the offset is in or just after. Only its line is read.
 static bool is_in_comment_or_text(const Inquiry *inquiry, uint32_t offset, uint32_t *quote) {
     Place place = place_in_file(inquiry->db, inquiry->file, 0, 0);
@@ -219,11 +205,12 @@ static bool is_in_comment_or_text(const Inquiry *inquiry, uint32_t offset, uint3
     if (offset <= line) return false;
     ErrorLog log = {.interner = &inquiry->db->interner, .arena = inquiry->arena};
     LexedFile lexed = lex_file(&log, text_copy(inquiry->arena, (Text){inquiry->source.bytes + line, offset - line}));
-    const Token *last =
-        lexed.tokens.count > TOKEN_LOOKAHEAD ? &lexed.tokens.items[lexed.tokens.count - TOKEN_LOOKAHEAD - 1] : NULL;
+    const Token *past = lexed.tokens.items + lexed.tokens.count;
+    while (past > lexed.tokens.items && token_is_empty(past - 1)) past--;
+    if (past->kind == TOKEN_INTERPOLATION_END) return true;
+    const Token *last = past > lexed.tokens.items ? past - 1 : NULL;
     uint32_t end = line + (last ? last->end : 0);
-    if (last && last->kind == TOKEN_STRING && last->flags & TOKEN_IS_FLAWED && !is_in_hole(inquiry, line, offset))
-        *quote = line + last->start + 1;
+    if (last && last->kind == TOKEN_STRING && last->flags & TOKEN_IS_FLAWED) *quote = line + last->start + 1;
     return *quote || memchr(inquiry->source.bytes + end, '/', offset - end);
 }
 

@@ -19,7 +19,7 @@ static bool find_open_call(const Inquiry *inquiry, OpenCall *call) {
     LexedFile lexed = lex_file(&log, text_copy(inquiry->arena, (Text){inquiry->source.bytes + start, offset - start}));
     size_t closed = 0;
     for (const Token *token = lexed.tokens.items + lexed.tokens.count - 1; token > lexed.tokens.items; token--) {
-        if (token_closes(token)) closed++;
+        if (token_closes(token) && !token_is_empty(token)) closed++;
         if (token->kind == TOKEN_COMMA && !closed) call->argument++;
         if (!token_opens(token)) continue;
         if (closed) {

@@ -153,14 +153,21 @@ static void scan_piece(Scanner *scanner, Flaw *flaw) {
     if (scanner->at > start) scanner_emit_literal(scanner, TOKEN_STRING, start, value_of(scanner), &(Flaw){0});
 }
 
+// An empty token, in place of one that the line lacks.
+static void supply(Scanner *scanner, TokenKind kind) {
+    scanner_emit(scanner, kind, scanner->at)->flags |= TOKEN_IS_FLAWED;
+}
+
 static void scan_hole(Scanner *scanner) {
     uint32_t start = scanner->at++;
     scanner_emit(scanner, TOKEN_OPEN_BRACE, start);
-    for (size_t depth = 1; depth && scan_token(scanner);) {
+    size_t depth = 1;
+    while (depth && scan_token(scanner)) {
         const Token *token = &scanner->file.tokens.items[scanner->file.tokens.count - 1];
         if (token->kind == TOKEN_OPEN_BRACE) depth++;
         if (token->kind == TOKEN_CLOSE_BRACE) depth--;
     }
+    for (; depth; depth--) supply(scanner, TOKEN_CLOSE_BRACE);
 }
 
 // Returns whether the closing quote was found.
@@ -208,18 +215,20 @@ void scan_interpolation(Scanner *scanner) {
     scanner->limit = outer_limit;
     if (closed && !flaw.message.size) return;
 
-    // A malformed literal is one token with one error, whatever its holes held.
-    scanner->file.tokens.count = token_count;
+    // A malformed literal has one error, whatever its holes held. It keeps their tokens, for an editor to work in.
     scanner->log->errors.count = error_count;
-    scanner->at_line_start = starts_line;
     if (scanner->too_deep) {
+        scanner->file.tokens.count = token_count;
+        scanner->at_line_start = starts_line;
         error_log_add_too_deep(scanner->log, start, scanner->at);
         scanner_emit(scanner, TOKEN_STRING, start)->flags |= TOKEN_IS_FLAWED;
         scanner->too_deep = scanner->interpolation_depth > 0;
         return;
     }
+    if (!closed) supply(scanner, TOKEN_INTERPOLATION_END);
     scanner_note_flaw(scanner, &flaw, DIAG_UNTERMINATED_INTERPOLATION,
                       "close each hole with `}` and the string with `\"`; write `{{` for a brace in the text",
                       "this interpolated string is not closed on its line");
-    scanner_emit_literal(scanner, TOKEN_STRING, start, TEXT(""), &flaw);
+    scanner->file.tokens.items[token_count].flags |= TOKEN_IS_FLAWED;
+    error_log_add(scanner->log, flaw.code, start, scanner->at, flaw.message, flaw.help);
 }

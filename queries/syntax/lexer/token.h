@@ -35,6 +35,11 @@ typedef struct {
     Symbol text; // of a name, or a literal's value
 } Token;
 
+// The end of the file, or what stands in for a closer that an interpolated string lacks.
+static inline bool token_is_empty(const Token *token) {
+    return token->start == token->end;
+}
+
 static inline bool token_starts_line(const Token *token) {
     return token->flags & TOKEN_STARTS_LINE;
 }

@@ -91,7 +91,7 @@ const Token *lookahead_unit_end(const Parser *parser, const Token *token) {
         token = skip_unit_powers(token->kind == TOKEN_NAME ? skip_path(token, TOKEN_DOT) : token + 1, &depth);
         if (!token) return NULL;
     } while (token->kind == TOKEN_STAR || token->kind == TOKEN_SLASH);
-    if (depth || token->kind == TOKEN_END || parser->source.bytes[token->start] != '>') return NULL;
+    if (depth || token_is_empty(token) || parser->source.bytes[token->start] != '>') return NULL;
     for (; first <= token; first++) {
         if (token_starts_line(first)) return NULL;
     }
