@@ -161,10 +161,9 @@ static bool resolve_inputs(Job *job) {
         JOB_HELP(job, "name a .sec file or a directory of them, or make a project with `secc init`");
         return false;
     }
-    FOR_EACH (word, line->inputs) {
-        if (!resolve_word(job, *word)) return false;
-    }
-    return true;
+    bool are_resolved = true;
+    FOR_EACH (word, line->inputs) are_resolved &= resolve_word(job, *word);
+    return are_resolved;
 }
 
 bool input_resolve(Job *job) {

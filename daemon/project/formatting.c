@@ -1,10 +1,13 @@
 #include "daemon/project/formatting.h"
 
+#include "core/base/order.h"
 #include "daemon/job/path.h"
 #include "daemon/project/files.h"
 #include "daemon/workspace/disk.h"
 
 #include <fcntl.h>
+
+typedef Array(Text) Names;
 
 // False after reporting why it cannot.
 static bool format_text(Job *job, Text path, Text source, FormatStyle style, Text *text) {
@@ -45,7 +48,7 @@ static void format_file(Job *job, Text name, FormatStyle style) {
 }
 
 // A link to a directory is not followed: it may lead out of the tree, or round in a circle.
-static void format_tree(Job *job, Text name, FormatStyle style) {
+static void list_tree(Job *job, Text name, Names *names) {
     const char *path = path_join(&job->arena, job->root, name.size ? name.bytes : ".");
     SourceEntries entries = {0};
     bool has_links;
@@ -56,11 +59,15 @@ static void format_tree(Job *job, Text name, FormatStyle style) {
         Text inner = text_format(&job->arena, "%.*s%s%s", TEXT_ARG(name), name.size ? "/" : "", entry->name.bytes);
         struct stat status;
         if (!entry->is_directory) {
-            if (text_ends_with(inner, TEXT(".sec"))) format_file(job, inner, style);
+            if (text_ends_with(inner, TEXT(".sec"))) ARRAY_PUSH(&job->arena, names, inner);
         } else if (lstat(path_join(&job->arena, job->root, inner.bytes), &status) == 0 && S_ISDIR(status.st_mode)) {
-            format_tree(job, inner, style);
+            list_tree(job, inner, names);
         }
     }
+}
+
+static int compare_names(const void *left, const void *right) {
+    return text_compare(*(const Text *)left, *(const Text *)right);
 }
 
 void formatting_run(Job *job, FormatStyle style) {
@@ -71,11 +78,18 @@ void formatting_run(Job *job, FormatStyle style) {
             frame_append(&job->reply, FRAME_RESULT, text);
         return;
     }
+    Names names = {0};
     FOR_EACH (input, job_group(job)->inputs) {
         if (input->name.size && !input->has_path) {
             JOB_REPORT(job, DIAG_UNREADABLE_FILE, "`%s` is no file or directory", input->name.bytes);
+        } else if (input->is_file) {
+            ARRAY_PUSH(&job->arena, &names, input->path);
         } else {
-            (input->is_file ? format_file : format_tree)(job, input->path, style);
+            list_tree(job, input->path, &names);
         }
+    }
+    ORDER_DISTINCT(&names, compare_names);
+    FOR_EACH (name, names) {
+        if (!job->cancelled) format_file(job, *name, style);
     }
 }
