@@ -1,36 +1,36 @@
 #include "queries/ide/inquiry.h"
-#include "queries/layout/layout.h"
+#include "queries/layout/describe.h"
 #include "queries/types/declared.h"
 
 #include <inttypes.h>
 
 enum { MOST_FIELDS = 16 };
 
-// NULL for a type that has none, or no single one.
-static const Layout *layout_of(Db *db, TypeId type) {
+// Some types have none, or no single one.
+static bool has_layout(Db *db, TypeId type) {
     TypeKind kind = type_kind(db, type);
-    if (kind <= TYPE_NEVER || kind == TYPE_INTERFACE || kind >= TYPE_PACK) return NULL;
-    if (type_of(db, type)->flags & (TYPE_HAS_PARAMETER | TYPE_HAS_DEFERRED) || shape_of(db, type)->flags & SHAPE_OPAQUE)
-        return NULL;
-    const Layout *layout = target_layout(db, type);
-    return layout->alignment ? layout : NULL;
+    if (kind <= TYPE_NEVER || kind == TYPE_INTERFACE || kind >= TYPE_PACK) return false;
+    return !(type_of(db, type)->flags & (TYPE_HAS_PARAMETER | TYPE_HAS_DEFERRED)) &&
+           !(shape_of(db, type)->flags & SHAPE_OPAQUE);
 }
 
 static void add_layout(Inquiry *inquiry, TypeId type) {
     Db *db = inquiry->db;
-    const Layout *layout = layout_of(db, type);
-    if (!layout) return;
-    Text size = text_format(inquiry->arena, "size %" PRIu64 ", alignment %" PRIu32, layout->size, layout->alignment);
+    LayoutDescription layout =
+        has_layout(db, type) ? layout_describe(db, type, inquiry->arena) : (LayoutDescription){0};
+    if (!layout.platform) return;
+    Text size = text_format(inquiry->arena, "size %" PRIu64 ", alignment %" PRIu32, layout.size, layout.alignment);
     ANSWER(inquiry, facts, (IdeFact){"Layout", size, .depends_on_plan = true});
-    const Shape *shape = shape_of(db, type);
-    if (type_kind(db, type) != TYPE_STRUCT || item_in_library(db, type_of(db, type)->item)) return;
+    ItemId declaration = type_of(db, type)->item;
+    if (!layout.parts.count || !declaration.hash || item_in_library(db, declaration)) return;
     TextBuffer offsets = {.arena = inquiry->arena};
-    for (size_t index = 0; index < shape->parts.count && index < layout->fields.count && index < MOST_FIELDS; index++) {
-        text_appendf(&offsets, "%s%s at %" PRIu64, index ? ", " : "", db_spelling(db, shape->parts.items[index].name),
-                     layout->fields.items[index].offset);
+    for (size_t index = 0; index < layout.parts.count && index < MOST_FIELDS; index++) {
+        const LayoutPart *part = &layout.parts.items[index];
+        text_appendf(&offsets, "%s%.*s at %s%" PRIu64, index ? ", " : "", TEXT_ARG(part->name),
+                     part->bits ? "bit " : "", part->bits ? (8 * part->offset) + part->first_bit : part->offset);
     }
-    if (shape->parts.count > MOST_FIELDS) text_append(&offsets, TEXT(", ..."));
-    if (offsets.size) ANSWER(inquiry, facts, (IdeFact){"Offsets", text_finish(&offsets), .depends_on_plan = true});
+    if (layout.parts.count > MOST_FIELDS) text_append(&offsets, TEXT(", ..."));
+    ANSWER(inquiry, facts, (IdeFact){"Offsets", text_finish(&offsets), .depends_on_plan = true});
 }
 
 static void describe_name(Inquiry *inquiry, const Mention *mention, Site site) {

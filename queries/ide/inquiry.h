@@ -49,9 +49,6 @@ Text describe_documentation(const Inquiry *inquiry, const Mention *mention);
 IdeSymbol describe_symbol(const Inquiry *inquiry, const Mention *mention);
 
 // values.c
-typedef Array(InstanceId) InstanceArray;
-// The compile-time values that an item's own source requires.
-InstanceArray values_of_item(Db *db, ItemId item);
 // Adds facts about the value that is named or written at the question's offset.
 void values_add_facts(Inquiry *inquiry, const Mention *mention);
 

@@ -6,38 +6,37 @@
 
 #include <inttypes.h>
 
+typedef Array(InstanceId) InstanceArray;
+
 enum { MOST_NAMES = 8, MOST_INSTANCES = 4, LONGEST_HINT = 60 };
 
 static void add_fact(Inquiry *inquiry, const char *label, const char *text, bool is_code) {
     ANSWER(inquiry, facts, (IdeFact){label, inquiry_keep(inquiry, text), .is_code = is_code});
 }
 
-static bool is_selected(Db *db, ItemId item) {
-    FOR_EACH (active, *active_items(db, item_of(db, item)->file)) {
-        if (SAME(*active, item)) return true;
-    }
-    return false;
-}
-
-static void add_own(Db *db, InstanceArray *own, const Census *census, ItemId item) {
-    FOR_EACH (value, census->values) {
+static void add_own(Db *db, InstanceArray *own, Subject subject, ItemId item) {
+    Census census = census_of_subject(db, subject);
+    FOR_EACH (value, census.values) {
         if (SAME(instance_of(db, *value)->item, item)) PUSH(db, own, *value);
     }
 }
 
-// A generic item has values only in the instances that the program requires.
-InstanceArray values_of_item(Db *db, ItemId item) {
+// Those that are the same in every instance.
+static InstanceArray values_as_written(Db *db, ItemId item) {
     InstanceArray own = {0};
-    Census written = census_of_subject(db, (Subject){SUBJECT_ITEM, item.hash});
-    add_own(db, &own, &written, item);
+    add_own(db, &own, (Subject){SUBJECT_ITEM, item.hash}, item);
+    return own;
+}
+
+// A generic item has values only in the instances that the program requires.
+static InstanceArray values_of_item(Db *db, ItemId item) {
+    InstanceArray own = values_as_written(db, item);
     if (!item_generics(db, item)->parameters.count) return own;
     FOR_EACH (subject, program_findings(db, module_entry(db))->required) {
         bool is_type = subject->kind == SUBJECT_TYPE;
         ItemId of =
             is_type ? type_of(db, (TypeId){subject->id})->item : instance_of(db, (InstanceId){subject->id})->item;
-        if (!SAME(of, item)) continue;
-        Census instance = census_of_subject(db, *subject);
-        add_own(db, &own, &instance, item);
+        if (SAME(of, item)) add_own(db, &own, *subject, item);
     }
     return own;
 }
@@ -112,7 +111,7 @@ static bool is_value_of(Db *db, InstanceId value, const Mention *mention) {
 
 static InstanceArray values_named(Db *db, const Mention *mention) {
     InstanceArray named = {0};
-    bool may_have_one = mention && mention->target.item.hash && is_selected(db, mention->target.item);
+    bool may_have_one = mention && mention->target.item.hash && item_is_active(db, mention->target.item);
     if (!may_have_one) return named;
     IdeKind kind = describe_kind(db, mention);
     if (kind != IDE_CONSTANT && kind != IDE_STATIC && kind != IDE_MEMBER && kind != IDE_LOCAL) return named;
@@ -128,7 +127,7 @@ static InstanceArray values_around(Inquiry *inquiry) {
     Db *db = inquiry->db;
     uint32_t offset = inquiry->question->offset;
     const FileItem *item = locate_item_at(inquiry, offset);
-    InstanceArray all = item && is_selected(db, item->id) ? values_of_item(db, item->id) : (InstanceArray){0};
+    InstanceArray all = item && item_is_active(db, item->id) ? values_of_item(db, item->id) : (InstanceArray){0};
     InstanceArray around = {0};
     Place innermost = {.end = UINT32_MAX};
     FOR_EACH (value, all) {
@@ -166,9 +165,7 @@ static void add_hint(Inquiry *inquiry, Place after, const char *separator, Text 
 // A literal needs no hint, and nor does a value that differs from instance to instance.
 static void hint_values(Inquiry *inquiry, ItemId item) {
     Db *db = inquiry->db;
-    InstanceArray values = {0};
-    Census census = census_of_subject(db, (Subject){SUBJECT_ITEM, item.hash});
-    add_own(db, &values, &census, item);
+    InstanceArray values = values_as_written(db, item);
     Map hinted = {0};
     FOR_EACH (value, values) {
         Site site = value_site(db, *value);
