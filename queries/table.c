@@ -8,6 +8,7 @@
 #include "queries/foreign/abi/abi.h"
 #include "queries/foreign/foreign.h"
 #include "queries/ide/mentions.h"
+#include "queries/ide/programs.h"
 #include "queries/ir/instance_ir.h"
 #include "queries/ir/tree/lambdas.h"
 #include "queries/layout/modifiers.h"

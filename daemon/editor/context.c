@@ -149,25 +149,30 @@ static void enter(Context *context, const char *root) {
     context->space->spelled_root = strndup(spelled, strlen(spelled) - context->file.path.size - 1);
 }
 
-static bool folder_holds(Editor *editor, const json_t *uri, const char *directory) {
+// The size of the folder's real path, or SIZE_MAX if it does not hold the directory.
+static size_t reach_of_folder(Editor *editor, const json_t *uri, const char *directory) {
     const char *path = uri_to_path(&editor->arena, json_text(uri).bytes);
     char real[PATH_MAX];
-    return path && realpath(path, real) && spaces_relative(real, directory);
+    return path && realpath(path, real) && spaces_relative(real, directory) ? strlen(real) : SIZE_MAX;
 }
 
-static bool is_in_open_folder(Editor *editor, const char *directory) {
+// That of the outermost folder that the editor has open around the directory.
+static size_t reach_of_folders(Editor *editor, const char *directory) {
+    size_t least = reach_of_folder(editor, json_at(editor->initialization, "rootUri"), directory);
     size_t index;
     json_t *folder;
     json_array_foreach(json_at(editor->initialization, "workspaceFolders"), index, folder) {
-        if (folder_holds(editor, json_at(folder, "uri"), directory)) return true;
+        size_t reach = reach_of_folder(editor, json_at(folder, "uri"), directory);
+        if (reach < least) least = reach;
     }
-    return folder_holds(editor, json_at(editor->initialization, "rootUri"), directory);
+    return least;
 }
 
 // The nearest directory with a `main.sec`, within the folders that the editor has open; else the given one.
 static const char *program_root(Editor *editor, const char *directory) {
     Arena *arena = &editor->arena;
-    for (const char *above = directory; is_in_open_folder(editor, above); above = path_parent(arena, above)) {
+    size_t reach = reach_of_folders(editor, directory);
+    for (const char *above = directory; strlen(above) >= reach; above = path_parent(arena, above)) {
         const char *entry = path_join(arena, above, "main.sec");
         if (documents_at(editor, entry) || access(entry, F_OK) == 0) return above;
         if (strcmp(above, "/") == 0) break;

@@ -27,7 +27,7 @@ Document *documents_at(const Editor *editor, const char *path) {
 }
 
 // By its spelling first, as a directory on its path may have gone since it was opened.
-static Document *find_open(Editor *editor, const char *uri) {
+Document *documents_find_open(Editor *editor, const char *uri) {
     Document *document;
     LIST_FOREACH (document, &editor->documents, link) {
         if (strcmp(document->uri, uri) == 0) return document;
@@ -36,7 +36,7 @@ static Document *find_open(Editor *editor, const char *uri) {
 }
 
 const Document *documents_find(Editor *editor, const char *uri) {
-    Document *document = find_open(editor, uri);
+    Document *document = documents_find_open(editor, uri);
     if (document) return document;
     Arena *arena = &editor->arena;
     const char *path = documents_path(editor, uri);
@@ -76,7 +76,7 @@ static void drop(Document *document) {
 }
 
 void documents_close(Editor *editor, const json_t *parameters) {
-    Document *document = find_open(editor, uri_in(parameters));
+    Document *document = documents_find_open(editor, uri_in(parameters));
     if (!document) return;
     editor_remember(editor, document->path, NULL);
     spaces_invalidate(editor, document->path, false);
@@ -104,7 +104,7 @@ static void remember_change(Editor *editor, Document *document, const json_t *pa
 }
 
 void documents_change(Editor *editor, const json_t *parameters) {
-    Document *document = find_open(editor, uri_in(parameters));
+    Document *document = documents_find_open(editor, uri_in(parameters));
     if (!document) return;
     size_t index;
     json_t *change;

@@ -12,6 +12,7 @@ void documents_drop_all(Editor *editor);
 void documents_remember(Editor *editor);
 
 // NULL if it is not open.
+Document *documents_find_open(Editor *editor, const char *uri);
 Document *documents_at(const Editor *editor, const char *path);
 // The open one, or else one that lasts for the turn, with the disk's text. NULL if there is neither.
 const Document *documents_find(Editor *editor, const char *uri);

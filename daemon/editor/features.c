@@ -41,16 +41,6 @@ static const json_t *first_of(const json_t *parameters, const char *one, const c
     return json_at(parameters, one) ? json_at(parameters, one) : json_at(parameters, other);
 }
 
-// False after editor_fail.
-static bool enter_document(Editor *editor, const json_t *parameters, Context *context) {
-    const Document *document =
-        documents_find(editor, json_text(first_of(parameters, "textDocument.uri", "item.uri")).bytes);
-    if (!document)
-        return editor_fail(editor, LSP_INVALID_PARAMS, "the request names no document that is open or on disk");
-    *context = context_of(editor, document);
-    return true;
-}
-
 static IdeQuestion question_of(const Context *context, IdeAsk ask, const json_t *parameters) {
     Text text = document_text(context->document);
     Encoding encoding = context->editor->encoding;
@@ -65,15 +55,14 @@ static IdeQuestion question_of(const Context *context, IdeAsk ask, const json_t 
     };
 }
 
-static json_t *answer_feature(Editor *editor, const Feature *feature, const json_t *parameters) {
-    Context context;
-    if (!enter_document(editor, parameters, &context)) return NULL;
-    IdeQuestion question = question_of(&context, feature->ask, parameters);
-    IdeAnswer answer = context_ask(&context, question);
+static json_t *answer_feature(const Context *context, const Feature *feature, const json_t *parameters) {
+    Editor *editor = context->editor;
+    IdeQuestion question = question_of(context, feature->ask, parameters);
+    IdeAnswer answer = context_ask(context, question);
     if (answer.cancelled) return editor_fail(editor, LSP_CANCELLED, "the request was cancelled");
     if (answer.refusal.size)
         return editor_fail(editor, answer.broken ? LSP_INTERNAL_ERROR : LSP_REQUEST_FAILED, answer.refusal.bytes);
-    return feature->reply(&context, &question, &answer);
+    return feature->reply(context, &question, &answer);
 }
 
 // Only from the first line that differs, which also keeps a byte order mark out of the edit.
@@ -90,15 +79,13 @@ static IdeEdit difference(Place old, Text text) {
 }
 
 // Text that does not parse is left alone; its diagnostics say why.
-static json_t *answer_formatting(Editor *editor, const json_t *parameters) {
-    Context context;
-    if (!enter_document(editor, parameters, &context)) return NULL;
-    Text old = document_text(context.document);
-    Formatted formatted = format_source(&editor->arena, context.file.path, old, context.plan->format);
+static json_t *answer_formatting(const Context *context) {
+    Text old = document_text(context->document);
+    Formatted formatted = format_source(&context->editor->arena, context->file.path, old, context->plan->format);
     if (formatted.diagnostics.count) return NULL;
     if (text_equal(formatted.text, old)) return json_array();
     IdeEdit edit = difference(formatted.original, formatted.text);
-    return json_pack("[o]", render_edit(&context, &edit));
+    return json_pack("[o]", render_edit(context, &edit));
 }
 
 static void add_symbols(Editor *editor, const Document *document, Text query, json_t *found) {
@@ -133,12 +120,27 @@ static json_t *answer_workspace_symbols(Editor *editor, const json_t *parameters
     return symbols;
 }
 
-json_t *features_answer(Editor *editor, const char *method, const json_t *parameters) {
+static const Feature *feature_named(const char *method) {
     for (size_t index = 0; index < COUNT_OF(FEATURES); index++) {
-        if (strcmp(method, FEATURES[index].method) == 0) return answer_feature(editor, &FEATURES[index], parameters);
+        if (strcmp(method, FEATURES[index].method) == 0) return &FEATURES[index];
     }
-    if (strcmp(method, "textDocument/formatting") == 0) return answer_formatting(editor, parameters);
+    return NULL;
+}
+
+json_t *features_answer_in(const Context *context, const char *method, const json_t *parameters) {
+    const Feature *feature = feature_named(method);
+    return feature ? answer_feature(context, feature, parameters) : answer_formatting(context);
+}
+
+json_t *features_answer(Editor *editor, const char *method, const json_t *parameters) {
     if (strcmp(method, "workspace/symbol") == 0) return answer_workspace_symbols(editor, parameters);
-    return editor_fail(editor, LSP_METHOD_NOT_FOUND,
-                       text_format(&editor->arena, "there is no method `%s`", method).bytes);
+    if (!feature_named(method) && strcmp(method, "textDocument/formatting") != 0)
+        return editor_fail(editor, LSP_METHOD_NOT_FOUND,
+                           text_format(&editor->arena, "there is no method `%s`", method).bytes);
+    const Document *document =
+        documents_find(editor, json_text(first_of(parameters, "textDocument.uri", "item.uri")).bytes);
+    if (!document)
+        return editor_fail(editor, LSP_INVALID_PARAMS, "the request names no document that is open or on disk");
+    Context context = context_of(editor, document);
+    return features_answer_in(&context, method, parameters);
 }

@@ -9,15 +9,29 @@ static uint32_t units_of(char byte, Encoding encoding) {
     return encoding == ENCODING_UTF16 && (unsigned char)byte >= 0xF0 ? 2 : 1;
 }
 
-uint32_t position_offset(Text text, const json_t *position, Encoding encoding) {
-    json_int_t line = json_integer_value(json_object_get(position, "line"));
-    json_int_t units = json_integer_value(json_object_get(position, "character"));
+// Whether a line ends with the byte. There must be another after it.
+static bool ends_line(const char *byte) {
+    return (byte[0] == '\n') | ((byte[0] == '\r') & (byte[1] != '\n'));
+}
+
+// The end of the text if it has no such line. Most of the way is counted in blocks, which the compiler vectorises.
+static size_t line_start(Text text, json_int_t line) {
+    enum { BLOCK = 64 };
     // Editors keep a byte order mark out of their columns.
     size_t offset = text_bom_size(text);
-    for (; line > 0 && offset < text.size; offset++) {
-        bool is_half = text.bytes[offset] == '\r' && offset + 1 < text.size && text.bytes[offset + 1] == '\n';
-        line -= text_is_break(text.bytes[offset]) && !is_half;
+    for (; offset + BLOCK < text.size; offset += BLOCK) {
+        uint8_t count = 0;
+        for (size_t index = 0; index < BLOCK; index++) count += ends_line(text.bytes + offset + index);
+        if (count >= line) break;
+        line -= count;
     }
+    for (; line > 0 && offset + 1 < text.size; offset++) line -= ends_line(text.bytes + offset);
+    return line > 0 ? text.size : offset;
+}
+
+uint32_t position_offset(Text text, const json_t *position, Encoding encoding) {
+    json_int_t units = json_integer_value(json_object_get(position, "character"));
+    size_t offset = line_start(text, json_integer_value(json_object_get(position, "line")));
     for (; units >= 0 && offset < text.size && !text_is_break(text.bytes[offset]); offset++) {
         units -= units_of(text.bytes[offset], encoding);
         if (units < 0) break;

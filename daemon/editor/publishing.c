@@ -73,7 +73,7 @@ static bool diagnose(Round *round, const Document *document) {
 
 static void publish(Editor *editor, const char *uri, json_t *diagnostics) {
     json_t *parameters = json_pack("{s:s, s:o}", "uri", uri, "diagnostics", diagnostics);
-    const Document *document = documents_at(editor, documents_path(editor, uri));
+    const Document *document = documents_find_open(editor, uri);
     if (document) json_object_set_new(parameters, "version", json_integer(document->version));
     editor_send(editor, json_pack("{s:s, s:o}", "method", "textDocument/publishDiagnostics", "params", parameters));
 }

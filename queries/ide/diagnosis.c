@@ -1,5 +1,6 @@
 // An editor's diagnostics. Unlike a command, it goes on past a syntax error, to the items that have none.
 #include "queries/ide/inquiry.h"
+#include "queries/ide/programs.h"
 #include "queries/plan/plan.h"
 
 static bool is_in_program(Db *db, ModuleId module) {
@@ -13,15 +14,20 @@ void answer_membership(Inquiry *inquiry) {
     inquiry->answer->is_member = is_in_program(inquiry->db, module_of_file(inquiry->db, inquiry->file));
 }
 
-void answer_programs(Inquiry *inquiry) {
-    Db *db = inquiry->db;
-    FOR_EACH (entry, directory_listing(db, inquiry->file)->entries) {
+uint64_t compute_directory_programs(Db *db, FileId key) {
+    uint64_t count = 0;
+    FOR_EACH (entry, directory_listing(db, key)->entries) {
         if (entry->is_directory) continue;
         bool has_main = false;
-        FOR_EACH (item, *file_items(db, file_in_directory(db, inquiry->file, db_text(db, entry->name))))
+        FOR_EACH (item, *file_items(db, file_in_directory(db, key, db_text(db, entry->name))))
             has_main |= item_of(db, *item)->kind == ITEM_FUNCTION && symbol_is(item_of(db, *item)->path, "main");
-        inquiry->answer->count += has_main;
+        if (has_main && ++count == 2) break;
     }
+    return count;
+}
+
+void answer_programs(Inquiry *inquiry) {
+    inquiry->answer->count = *directory_programs(inquiry->db, inquiry->file);
 }
 
 // What the checker makes of an item that does not parse is a guess.

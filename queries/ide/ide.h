@@ -6,7 +6,7 @@
 
 typedef enum {
     ASK_MEMBERSHIP,  // is_member: the file belongs to the plan's program
-    ASK_PROGRAMS,    // count: the files in the directory `file` that declare a `main`
+    ASK_PROGRAMS,    // count: the files in the directory `file` that declare a `main`, up to 2
     ASK_DIAGNOSTICS, // diagnostics: of the program and the file's module
     ASK_EXCLUDED,    // places: the items of the file that the plan leaves out
     ASK_HOVER,       // places: the name or expression; declaration, documentation, facts

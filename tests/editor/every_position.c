@@ -7,16 +7,26 @@
 #include "daemon/workspace/deep_thread.h"
 #include "daemon/workspace/disk.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *const METHODS[] = {
-#define FEATURE(method, ask, reply) method,
+// What is new since the last position. A request is not put again while all that its answer depends on is the same.
+typedef enum { NEW_POSITION, NEW_WORD, NEW_TEXT } Novelty;
+
+#define NEED_OF(ask)                                                                                                   \
+    ((ask) == ASK_OUTLINE || (ask) == ASK_TOKENS ? NEW_TEXT : (ask) == ASK_COMPLETION ? NEW_WORD : NEW_POSITION)
+
+static const struct {
+    const char *name;
+    Novelty need;
+} METHODS[] = {
+#define FEATURE(method, ask, reply) {method, NEED_OF(ask)},
 #include "daemon/editor/features.def"
 #undef FEATURE
-    "textDocument/formatting",
+    {"textDocument/formatting", NEW_TEXT},
 };
 
 typedef struct {
@@ -29,22 +39,27 @@ typedef struct {
 } Sweep;
 
 static void show(Editor *editor, const char *uri, Text text) {
-    json_t *parameters = json_pack("{s:{s:s, s:o}}", "textDocument", "uri", uri, "text", json_from_text(text));
-    documents_open(editor, parameters);
+    json_t *parameters =
+        json_pack("{s:{s:s}, s:[{s:o}]}", "textDocument", "uri", uri, "contentChanges", "text", json_from_text(text));
+    if (!documents_find_open(editor, uri)) documents_open(editor, parameters);
+    documents_change(editor, parameters);
     json_decref(parameters);
 }
 
-static bool ask_all(Sweep *sweep, const char *uri, Position at) {
+static bool ask_all(Sweep *sweep, const char *uri, Position at, Novelty novelty) {
     Editor *editor = &sweep->editor;
     json_t *position = position_to_json(at);
     json_t *parameters = json_pack("{s:{s:s}, s:O, s:{s:O, s:o}, s:s}", "textDocument", "uri", uri, "position",
                                    position, "range", "start", position, "end", position, "newName", "Renamed");
+    Context context = context_of(editor, documents_find(editor, uri));
     bool is_sound = true;
-    for (size_t index = 0; index < COUNT_OF(METHODS); index++, sweep->requests++) {
+    for (size_t index = 0; index < COUNT_OF(METHODS); index++) {
+        if (novelty < METHODS[index].need) continue;
+        sweep->requests++;
         editor->error_code = 0;
-        json_decref(features_answer(editor, METHODS[index], parameters));
+        json_decref(features_answer_in(&context, METHODS[index].name, parameters));
         if (!editor->error_code || editor->error_code == LSP_REQUEST_FAILED) continue;
-        printf("%s at %s:%u:%u: %s\n", METHODS[index], uri, at.line + 1, at.character + 1, editor->error.bytes);
+        printf("%s at %s:%u:%u: %s\n", METHODS[index].name, uri, at.line + 1, at.character + 1, editor->error.bytes);
         is_sound = false;
         break;
     }
@@ -63,15 +78,24 @@ static bool diagnoses(Editor *editor, const char *uri, Position at) {
     return is_sound && !failure;
 }
 
+// Between two letters, past a word's first. Completions are those of the word's start.
+static bool is_deep_in_word(Text text, size_t offset) {
+    const unsigned char *at = (const unsigned char *)text.bytes + offset;
+    return offset >= 2 && isalpha(at[-2]) && isalpha(at[-1]) && isalpha(at[0]);
+}
+
 static bool sweep_text(Sweep *sweep, const char *uri, Text text, bool is_cut) {
     size_t stride = strtoul(sweep->arguments[2], NULL, 10);
     Position at = {0};
+    bool is_new_text = true;
     show(&sweep->editor, uri, text);
     for (size_t offset = 0; offset <= text.size; offset++) {
         if (!text_is_continuation(text.bytes[offset]) && !sweep->next--) {
             sweep->next = stride - 1;
             if (is_cut) show(&sweep->editor, uri, (Text){text.bytes, offset});
-            if (!ask_all(sweep, uri, at) || (is_cut && !diagnoses(&sweep->editor, uri, at))) return false;
+            Novelty novelty = is_new_text ? NEW_TEXT : is_deep_in_word(text, offset) ? NEW_POSITION : NEW_WORD;
+            if (!ask_all(sweep, uri, at, novelty) || (is_cut && !diagnoses(&sweep->editor, uri, at))) return false;
+            is_new_text = is_cut;
         }
         at = text.bytes[offset] == '\n' ? (Position){at.line + 1, 0} : (Position){at.line, at.character + 1};
     }

@@ -287,6 +287,16 @@ class Features(Session):
         self.assertIn("Width", self.complete_statement('let text := $"a {rect.|} b"'))
         self.assertEqual(self.complete_statement('let text := $"{rect.Tag} re| b"'), [])
 
+    def test_completion_and_signature_help_in_a_string_that_is_not_closed(self):
+        for rest in "", '"', '")':
+            self.assertIn("rect", self.complete_statement('discard fmt.Println($"{re|' + rest))
+            self.assertIn("Width", self.complete_statement('discard fmt.Println($"a {Size} {rect.|' + rest))
+            self.assertEqual(len(self.errors()), 1)
+        self.assertEqual(self.complete_statement('let text := $"{rect.Tag} re|'), [])
+        self.assertEqual(self.complete_statement('let text := $"{Square("re|'), [])
+        self.complete_statement('let text := $"{Square(|')
+        self.assertEqual(self.ask("signatureHelp", "{Square(|")["signatures"][0]["label"], "Square(side: int) int")
+
     def test_completion_of_the_fields_that_a_literal_lacks(self):
         self.assertEqual(self.complete_statement("let other := shapes.Rect { W| }"), ["Tag", "Width"])
         self.assertEqual(self.complete_statement("let other := shapes.Rect { Tag: 1, | }"), ["Width"])
@@ -453,6 +463,15 @@ class NeverStale(Session):
         self.assertEqual(self.errors(), [])
         self.assertIn("Value: `3`", self.hover("let Lo|ng"))
 
+    def test_a_new_server_is_given_every_keystroke(self):
+        self.start()
+        for count in range(1, 12):
+            self.client.change(self.uri(), {"range": span(9, 17, 17), "text": " + 1"})
+            self.errors()
+            if count in (2, 11):
+                os.kill(json.loads(self.secc("status", "--json").stdout)["pid"], signal.SIGKILL)
+                self.assertIn(f"Value: `{7 + count}`", self.hover("let Ba|se"))
+
     def test_the_session_outlives_its_server(self):
         self.start(initializationOptions={"target": "linux-armv7"})
         self.edit("6 + 1", "int(uint.SizeOf)")
@@ -571,6 +590,16 @@ class Formatter(Workspace):
         result = self.secc("fmt", "a.sec")
         self.assertEqual((result.returncode, (self.root / "a.sec").read_text()), (2, UNTIDY + "}"))
         self.assertIn(b"a.sec:24", result.stderr)
+
+    def test_a_file_that_is_named_twice_is_reported_once(self):
+        self.write("a.sec", UNTIDY)
+        self.assertEqual(self.secc("fmt", "--check", "a.sec", "./a.sec", ".").stderr.count(b"error["), 1)
+
+    def test_every_missing_input_is_named_and_nothing_is_changed(self):
+        self.write("a.sec", UNTIDY)
+        result = self.secc("fmt", "one.sec", "a.sec", "two.sec")
+        self.assertRegex(result.stderr, b"(?s)cannot read `one.sec`.*cannot read `two.sec`")
+        self.assertEqual((result.returncode, (self.root / "a.sec").read_text()), (1, UNTIDY))
 
     def test_the_manifest_sets_the_width(self):
         self.write(".sec/sec.toml", MANIFEST + "[format]\nindentation_width = 6\n")
