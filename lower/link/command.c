@@ -1,5 +1,6 @@
 #include "lower/link/command.h"
 
+#include "lower/link/imports.h"
 #include "lower/link/product.h"
 #include "lower/symbol.h"
 
@@ -53,6 +54,7 @@ static void add_elf_options(Command *command) {
     if (link->product == PRODUCT_IMAGE) add_image_options(command);
     // Sections stay apart, for the last link to drop those that it does not use.
     if (product_is_relocatable(link->product)) add(command, "--unique");
+    if (imports_need_table(link)) tell_linker(command, "--undefined=", TEXT(IMPORTS_SYMBOL));
     FOR_EACH (function, link->program->public_functions)
         tell_linker(command, "--undefined=", symbol_spelling(link->arena, function->name));
     Spellings symbols = product_public_symbols(link);

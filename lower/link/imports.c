@@ -5,11 +5,18 @@
 
 #include <elf.h>
 
+bool imports_need_table(const Link *link) {
+    return link->options->optimize && link->program->imports.count;
+}
+
 // LLD reports an undefined symbol only for a relocation in a section that it keeps, so this is a table of addresses.
 void imports_add_unit(Link *link) {
-    if (!link->options->optimize || !link->uses_c_library || !link->program->imports.count) return;
+    if (!imports_need_table(link)) return;
     ElfWriter elf = {.target = link->target, .arena = link->arena};
-    OutputSection *table = elf_add_section(&elf, ".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE | SHF_GNU_RETAIN);
+    bool is_loaded = link->target->system != SYSTEM_NONE; // so a loader may have to write the addresses
+    OutputSection *table = elf_add_section(&elf, is_loaded ? ".data.rel.ro" : ".rodata", SHT_PROGBITS,
+                                           SHF_ALLOC | (is_loaded ? SHF_WRITE : 0));
+    elf_global(&elf, TEXT(IMPORTS_SYMBOL))->section = table;
     unsigned word = link->target->word_size;
     elf_align(table, word);
     FOR_EACH (import, link->program->imports)
