@@ -53,15 +53,6 @@ static const Attribute *find_attribute(const Declaration *declaration, const Nod
     return NULL;
 }
 
-// The value in `@interrupt(vector: V)`; NULL if it is not written so.
-static const Node *written_vector(const Node *attribute) {
-    const Node *entry = node_child(attribute, 1);
-    if (node_count(attribute) != 2 || entry->kind != NODE_ENTRY || !symbol_is(node_child(entry, 0)->text, "vector"))
-        return NULL;
-    const Node *value = node_child(entry, 1);
-    return value->kind == NODE_INTEGER || value->kind == NODE_MEMBER ? value : NULL;
-}
-
 // NULL if the arguments have the form, else what they should be.
 static const char *wanted_arguments(Db *db, Form form, const Node *written) {
     size_t count = node_count(written) - 1;
@@ -127,75 +118,7 @@ static unsigned places_of(const Declaration *declaration) {
     }
 }
 
-int handler_vector(Db *db, ItemId handler) {
-    const Node *attribute = item_attribute(db, handler, "interrupt");
-    const Node *vector = attribute ? written_vector(attribute) : NULL;
-    return vector && vector->kind == NODE_INTEGER ? (int)integer_parse(db_text(db, vector->text)).magnitude[0] : -1;
-}
-
-static void check_vector(const Declaration *declaration, const Node *vector) {
-    Db *db = declaration->db;
-    Site site = declaration_site(declaration, vector);
-    if (vector->kind != NODE_INTEGER) {
-        report_gap(db, site, "a named interrupt vector");
-        return;
-    }
-    bool is_cortex = text_starts_with(text_of(db->platform->arch), TEXT("cortex-"));
-    int lowest = is_cortex ? 2 : 0;
-    int highest = !is_cortex ? 31 : strcmp(db->platform->arch, "cortex-m0") == 0 ? 47 : 255;
-    Integer number = integer_parse(db_text(db, vector->text));
-    if (integer_compare(number, integer_of(lowest)) >= 0 && integer_compare(number, integer_of(highest)) <= 0) return;
-    report(db, DIAG_INVALID_HANDLER, site, "`%s` has no vector %s", db->platform->name, db_spelling(db, vector->text));
-    report_label(db, "a handler can be bound to %d through %d", lowest, highest);
-}
-
-static bool has_interrupts(Db *db) {
-    return platform_is_bare(db->platform);
-}
-
-static void check_handler(const Declaration *declaration) {
-    Db *db = declaration->db;
-    const Node *bound = item_attribute(db, declaration->id, "interrupt");
-    const Node *attribute = bound ? bound : item_attribute(db, declaration->id, "isr");
-    if (!attribute) return;
-    const Signature *signature = item_signature(db, declaration->id);
-    if (!has_interrupts(db)) {
-        report(db, DIAG_INVALID_HANDLER, declaration_site(declaration, attribute), "`%s` has no interrupt handlers",
-               db->platform->name);
-        report_help(db, "select it with `@target(os: \"baremetal\")`");
-    } else if (signature->flags & SIGNATURE_VALID &&
-               (signature->receiver.hash || signature->parameters.count || signature->result.hash != TYPE_VOID ||
-                item_generics(db, declaration->id)->parameters.count)) {
-        report(db, DIAG_INVALID_HANDLER, site_of_item(declaration->id), "an interrupt handler is `fn %s() void`",
-               db_spelling(db, declaration->item->name));
-        report_note(db, "it has no parameters, type parameters or `self`");
-    } else if (bound) {
-        check_vector(declaration, written_vector(bound));
-    }
-}
-
 void rule_attributes(const Declaration *declaration) {
     const Node *list = node_child(declaration->root, ITEM_ATTRIBUTES);
-    if (node_count(list) && check_list(declaration, list, places_of(declaration))) check_handler(declaration);
-}
-
-void rule_vectors(Db *db, ModuleId module) {
-    if (!has_interrupts(db)) return;
-    Map handlers = {0};
-    const FileList *files = module_files(db, module);
-    FOR_EACH (file, *files) {
-        const ItemList *items = active_items(db, *file);
-        FOR_EACH (item, *items) {
-            const Node *attribute = item_attribute(db, *item, "interrupt");
-            const Node *vector = attribute ? written_vector(attribute) : NULL;
-            if (!vector || vector->kind != NODE_INTEGER) continue;
-            uint64_t number = (uint32_t)integer_parse(db_text(db, vector->text)).magnitude[0];
-            uint64_t *first = map_slot(db_scratch(db), &handlers, number + 1);
-            if (!*first) *first = item->hash;
-            if (*first == item->hash) continue;
-            report(db, DIAG_INVALID_HANDLER, item_site(db, *item, vector), "vector %s already has a handler",
-                   db_spelling(db, vector->text));
-            report_related(db, site_of_item((ItemId){*first}), "its first handler");
-        }
-    }
+    if (node_count(list) && check_list(declaration, list, places_of(declaration))) rule_handler(declaration);
 }

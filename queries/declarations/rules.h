@@ -76,6 +76,9 @@ void rule_variants(Db *db, ModuleId module);
 bool item_is_conditional(Db *db, ItemId item);
 
 void rule_attributes(const Declaration *declaration);
+// The value in `@interrupt(vector: V)`; NULL if it is not written so.
+const Node *written_vector(const Node *attribute);
+void rule_handler(const Declaration *declaration);
 void rule_vectors(Db *db, ModuleId module);
 void rule_exposure(const Declaration *declaration);
 void rule_foreign(const Declaration *declaration);

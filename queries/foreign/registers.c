@@ -47,11 +47,15 @@ static const Bank ARM64[] = {
     {0},
 };
 
+#define RISCV_GENERAL(bits)                                                                                            \
+    RESERVED("zero sp gp tp s0 fp x0 x2 x3 x4 x8"), GENERAL("x", bits, 0, 32, NULL),                                   \
+        GENERAL("ra - - - t0 t1 t2 - s1 a0 a1 a2 a3 a4 a5 a6 a7 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 t3 t4 t5 t6", bits, 1, \
+                0, "x")
+
+static const Bank RISCV32[] = {RISCV_GENERAL(32), {0}};
+
 static const Bank RISCV64[] = {
-    RESERVED("zero sp gp tp s0 fp x0 x2 x3 x4 x8"),
-    GENERAL("x", 64, 0, 32, NULL),
-    GENERAL("ra - - - t0 t1 t2 - s1 a0 a1 a2 a3 a4 a5 a6 a7 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 t3 t4 t5 t6", 64, 1, 0,
-            "x"),
+    RISCV_GENERAL(64),
     FLOAT("f", 32 + 64, 0, 32, NULL),
     FLOAT("ft0 ft1 ft2 ft3 ft4 ft5 ft6 ft7 fs0 fs1 fa0 fa1 fa2 fa3 fa4 fa5 fa6 fa7 "
           "fs2 fs3 fs4 fs5 fs6 fs7 fs8 fs9 fs10 fs11 ft8 ft9 ft10 ft11",
@@ -74,19 +78,29 @@ static const Bank ARMV7[] = {
     {0},
 };
 
-static const Bank *banks_of(const Platform *platform) {
-    static const struct {
-        const char *arch;
-        const Bank *banks;
-    } MACHINES[] = {{"amd64", AMD64}, {"arm64", ARM64}, {"riscv64", RISCV64}, {"s390x", S390X}, {"armv7", ARMV7}};
-    for (size_t i = 0; i < COUNT_OF(MACHINES); i++) {
-        if (strcmp(MACHINES[i].arch, platform->arch) == 0) return MACHINES[i].banks;
-    }
-    return NULL;
-}
+// Thumb's frame is in r7, and floating point is in software.
+static const Bank CORTEX_M[] = {
+    RESERVED("r7 r13 sp r15 pc"),
+    GENERAL("r14 lr", 32, 14, 0, "lr"),
+    GENERAL("r", 32, 0, 13, NULL),
+    GENERAL("ip", 32, 12, 0, "r"),
+    FLAGS,
+    {0},
+};
 
-bool machine_has_registers(const Platform *platform) {
-    return banks_of(platform) != NULL;
+static const Bank STACK_MACHINE[] = {{0}};
+
+static const Bank *banks_of(const Platform *platform) {
+    switch (platform->abi) {
+    case ABI_SYSV64: return AMD64;
+    case ABI_AAPCS64: return ARM64;
+    case ABI_AAPCS32: return platform_is_bare(platform) ? CORTEX_M : ARMV7;
+    case ABI_RISCV_LP64D: return RISCV64;
+    case ABI_RISCV_ILP32: return RISCV32;
+    case ABI_S390X: return S390X;
+    case ABI_WASM: break;
+    }
+    return STACK_MACHINE;
 }
 
 // The register's number, or -1.

@@ -12,6 +12,5 @@ typedef struct {
     uint64_t cells;  // registers of one class overlap if these do
 } MachineRegister;
 
-bool machine_has_registers(const Platform *platform);
 // False if the platform has no register of this name.
 bool machine_register_find(const Platform *platform, const char *name, MachineRegister *found);

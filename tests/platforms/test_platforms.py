@@ -134,7 +134,7 @@ def board_source(output, vector, raises, prepare=(), clears=()):
         f"fn RaiseInterrupt() void {{\n{writes(*raises)}")
 
 
-PEND_SERVICE = {"vector": 14, "raises": [(0xE000ED04, 1 << 28)]}
+PEND_SERVICE = {"vector": "Interrupt.PendSV", "raises": [(0xE000ED04, 1 << 28)]}
 MPS2 = board_source(0x40004000, **PEND_SERVICE, prepare=[(0x40004008, 1)]) + "}\n"
 BOARDS = {
     "cortex-m0": ("arm", "microbit",
@@ -143,9 +143,17 @@ BOARDS = {
     "cortex-m4": ("arm", "mps2-an386", MPS2),
     "cortex-m7": ("arm", "mps2-an500", MPS2),
     "riscv32": ("riscv32", "sifive_e",
-                board_source(0x10013000, 3, [(0x2000000, 1)], clears=[(0x2000000, 0)]) +
+                board_source(0x10013000, "Interrupt.MachineSoftware", [(0x2000000, 1)], clears=[(0x2000000, 0)]) +
                 '    unsafe {\n        asm { "csrsi mie, 8; csrsi mstatus, 8" }\n    }\n}\n'),
 }
+
+NEEDLESS_CALL = """module main
+extern "C" fn missing() void
+let mut Never := false
+fn main() void {
+    if Never { missing() }
+}
+"""
 
 
 class Firmware(Scratch):
@@ -187,12 +195,23 @@ class Firmware(Scratch):
             for profile in PROFILES:
                 with self.subTest(arch=arch, profile=profile):
                     self.link(arch, "--profile", profile)
-                    self.assertEqual(self.boot(processor, machine, 1), "zidsc!r\n")
+                    self.assertEqual(self.boot(processor, machine, 1), "zidsca!r\n")
 
     def test_an_object_needs_nothing_and_shows_only_its_entries(self):
         self.copy_example()
         self.secc("build", "main.sec", "--target", "baremetal-cortex-m0", "-o", "main.o")
         self.assertEqual(self.global_symbols("main.o"), {"main", "sec_vector_15"})
+
+    def test_a_foreign_symbol_is_needed_even_if_optimisation_removes_its_call(self):
+        self.copy_example()
+        self.write("main.sec", NEEDLESS_CALL)
+        self.write("missing.c", "void missing(void) {}")
+        self.call("clang-22", "--target=thumbv7m-none-eabi", "-c", "missing.c")
+        for profile in PROFILES:
+            self.assertIn("undefined symbol `missing`", self.link("cortex-m3", "--profile", profile, status=1).stderr)
+            self.link("cortex-m3", "--profile", profile, "--link", "missing.o")
+            self.secc("build", "main.sec", "--target", "baremetal-riscv32", "--profile", profile, "-o", "main.o")
+            self.assertEqual(self.global_symbols("main.o"), {"main", "missing"})
 
     def test_a_changed_script_links_again(self):
         script = self.copy_example()
@@ -309,6 +328,13 @@ class Library(Scratch):
             self.build(*options, "--no-daemon")
             self.assertEqual(archive.read_bytes(), first)
         self.assertEqual(self.global_symbols("libother.a") - {"memcpy", "memmove", "memset"}, {"Other"})
+
+    def test_a_foreign_symbol_is_needed_unless_the_last_link_drops_its_user(self):
+        self.write("other/needless.sec", NEEDLESS_CALL.replace("module main", "module other").replace("main", "Use"))
+        for profile in PROFILES:
+            self.build("--profile", profile)
+            self.assertIn("missing", self.call("clang-22", *C_INPUTS, status=1).stderr)
+            self.call("clang-22", "-Wl,--gc-sections,--fatal-warnings", *C_INPUTS)
 
     def test_a_header_that_somebody_wrote_is_kept(self):
         self.write("libother.h", "int mine;\n")

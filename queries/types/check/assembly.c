@@ -180,10 +180,6 @@ Draft *check_assembly(Checker *checker, const Node *node) {
         check_error(checker, node, DIAG_UNSAFE_REQUIRED, "`asm` needs an `unsafe` block");
         report_help(db, "put it in `unsafe { ... }`, even in an `unsafe fn`");
     }
-    size_t named = 0;
-    for (size_t part = ASM_INPUTS; part <= ASM_CLOBBERS; part++) named += node_count(node_child(node, part));
-    if (named && !machine_has_registers(db->platform))
-        return check_gap(checker, node, db_format(db, "inline assembly with operands for %s", db->platform->name));
     Assembly assembly = {.checker = checker, .words = {.arena = db_scratch(db)}};
     FOR_CHILDREN (entry, node_child(node, ASM_INPUTS), 0) add_input(&assembly, entry);
     FOR_CHILDREN (entry, node_child(node, ASM_OUTPUTS), 0) add_output(&assembly, entry);
@@ -197,7 +193,7 @@ static void declare_output(Checker *checker, const Node *entry, Drafts *statemen
     const Node *name = node_child(entry, 1);
     if (name->kind != NODE_NAME || name->flags & NODE_IS_BLANK || bindings_find(checker, name->text)) return;
     MachineRegister reg = {0};
-    bool is_known = machine_has_registers(platform) && node_child(entry, 0)->kind == NODE_NAME &&
+    bool is_known = node_child(entry, 0)->kind == NODE_NAME &&
                     machine_register_find(platform, spell(checker, node_child(entry, 0)), &reg) && reg.widths;
     TypeId type = is_known ? natural_type(&reg) : NO_HINT;
     uint32_t local = declare_local(checker, name, type, LOCAL_MUTABLE);
