@@ -13,3 +13,7 @@ foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+# Never built: it gives editors and clang-tidy a command for this file.
+add_library(abi_commands OBJECT EXCLUDE_FROM_ALL abi/written.c)
+target_compile_definitions(abi_commands PRIVATE SEED=1)

@@ -17,6 +17,9 @@ typedef enum {
     PASS_STACK,   // a copy among the arguments on the stack
 } PassingMode;
 
+// A piece is a Scalar, or one of the formats of `long double`, which no register of the IR holds.
+enum { PIECE_X87 = SCALAR_POINTER + 1, PIECE_QUAD };
+
 typedef enum { EXTEND_NOT, EXTEND_SIGN, EXTEND_ZERO } Extension;
 
 HASHED_BEGIN
@@ -25,7 +28,7 @@ typedef struct {
     uint8_t scalar;    // Scalar, of the value; SCALAR_NONE for an aggregate, which the IR gives by its address
     uint8_t extension; // Extension, of a narrow integer
     uint8_t count;
-    uint8_t pieces[2];        // Scalar
+    uint8_t pieces[2];
     uint16_t stack_alignment; // 0 where that of the pieces will do
     uint32_t offsets[2];
     uint32_t alignment;   // 0 for `void`

@@ -24,13 +24,18 @@ static bool is_aggregate(const Passing *passing) {
     return passing->alignment && !passing->scalar;
 }
 
+static MlirType piece_type(const Builder *builder, unsigned piece) {
+    if (piece < PIECE_X87) return stored_type(builder, (Scalar)piece);
+    return mlirTypeParseGet(builder->context, mlirStringRefCreateFromCString(piece == PIECE_X87 ? "f80" : "f128"));
+}
+
 static Parts parts_of(const Builder *builder, const Passing *passing) {
-    MlirType first = stored_type(builder, passing->pieces[0]);
+    MlirType first = piece_type(builder, passing->pieces[0]);
     switch ((PassingMode)passing->mode) {
     case PASS_NOTHING: break;
     case PASS_DIRECT: return (Parts){{{stored_type(builder, passing->scalar), 0}}, 1};
     case PASS_PIECES:
-        return (Parts){{{first, passing->offsets[0]}, {stored_type(builder, passing->pieces[1]), passing->offsets[1]}},
+        return (Parts){{{first, passing->offsets[0]}, {piece_type(builder, passing->pieces[1]), passing->offsets[1]}},
                        passing->count};
     case PASS_ARRAY: return (Parts){{{mlirLLVMArrayTypeGet(first, passing->count), 0}}, 1};
     case PASS_ADDRESS:

@@ -43,9 +43,13 @@ static IrReg compute(Rewriting *rewriting, Scalar scalar, IrOp op, IrReg a, IrRe
     return result;
 }
 
-static IrReg operate(Rewriting *rewriting, IrOp op, IrReg left, uint64_t right) {
-    Scalar scalar = rewriting->registers.items[left].scalar;
-    return right || op == IR_AND ? compute(rewriting, scalar, op, left, constant(rewriting, scalar, right)) : left;
+static IrReg shift(Rewriting *rewriting, IrOp op, IrReg value, unsigned count) {
+    Scalar scalar = rewriting->registers.items[value].scalar;
+    return count ? compute(rewriting, scalar, op, value, constant(rewriting, SCALAR_U32, count)) : value;
+}
+
+static IrReg mask(Rewriting *rewriting, IrReg byte, unsigned kept) {
+    return compute(rewriting, SCALAR_U8, IR_AND, byte, constant(rewriting, SCALAR_U8, kept));
 }
 
 static IrReg byte_address(Rewriting *rewriting, const Field *field, unsigned byte) {
@@ -53,39 +57,45 @@ static IrReg byte_address(Rewriting *rewriting, const Field *field, unsigned byt
                    constant(rewriting, SCALAR_U64, field->offset + byte));
 }
 
+static unsigned working_bits(const Field *field) {
+    return field->bits.width > 64 ? 128 : 64;
+}
+
 // Byte by byte, which touches no neighbour that C counts as another location, and which LLVM joins again.
 static IrReg read_bits(Rewriting *rewriting, const Field *field, TypeId type) {
     Db *db = rewriting->db;
+    Scalar word = scalar_integer(working_bits(field), false);
     IrReg value = constant(rewriting, SCALAR_U64, 0);
     for (unsigned byte = 0; field->record && byte < bit_placement_bytes(field->bits); byte++) {
         BitRun run = bit_placement_run(field->bits, byte, db->platform->big_endian);
         IrReg bits = compute(rewriting, SCALAR_U8, IR_LOAD, byte_address(rewriting, field, byte), 0);
-        bits = operate(rewriting, IR_SHIFT_RIGHT, operate(rewriting, IR_AND, bits, run.mask), run.byte_shift);
-        bits = operate(rewriting, IR_SHIFT_LEFT, compute(rewriting, SCALAR_U64, IR_CONVERT, bits, 0), run.value_shift);
-        value = byte ? compute(rewriting, SCALAR_U64, IR_OR, value, bits) : bits;
+        bits = shift(rewriting, IR_SHIFT_RIGHT, mask(rewriting, bits, run.mask), run.byte_shift);
+        bits = shift(rewriting, IR_SHIFT_LEFT, compute(rewriting, word, IR_CONVERT, bits, 0), run.value_shift);
+        value = byte ? compute(rewriting, word, IR_OR, value, bits) : bits;
     }
     Scalar scalar = type_scalar(db, type);
     if (scalar == SCALAR_BOOL)
         return compute(rewriting, scalar, IR_NOT_EQUAL, value, constant(rewriting, SCALAR_U64, 0));
     if (field->record && c_bitfield_is_signed(db, type)) {
-        unsigned spare = 64 - field->bits.width;
-        value = compute(rewriting, SCALAR_I64, IR_CONVERT, operate(rewriting, IR_SHIFT_LEFT, value, spare), 0);
-        value = operate(rewriting, IR_SHIFT_RIGHT, value, spare);
+        unsigned spare = working_bits(field) - field->bits.width;
+        value = compute(rewriting, scalar_integer(working_bits(field), true), IR_CONVERT,
+                        shift(rewriting, IR_SHIFT_LEFT, value, spare), 0);
+        value = shift(rewriting, IR_SHIFT_RIGHT, value, spare);
     }
     return compute(rewriting, scalar, IR_CONVERT, value, 0);
 }
 
 static void write_bits(Rewriting *rewriting, const Field *field, IrReg stored) {
-    IrReg value = compute(rewriting, SCALAR_U64, IR_CONVERT, stored, 0);
+    IrReg value = compute(rewriting, scalar_integer(working_bits(field), false), IR_CONVERT, stored, 0);
     for (unsigned byte = 0; byte < bit_placement_bytes(field->bits); byte++) {
         BitRun run = bit_placement_run(field->bits, byte, rewriting->db->platform->big_endian);
         IrReg address = byte_address(rewriting, field, byte);
-        IrReg bits = operate(rewriting, IR_SHIFT_RIGHT, value, run.value_shift);
-        bits = operate(rewriting, IR_SHIFT_LEFT, compute(rewriting, SCALAR_U8, IR_CONVERT, bits, 0), run.byte_shift);
+        IrReg bits = shift(rewriting, IR_SHIFT_RIGHT, value, run.value_shift);
+        bits = shift(rewriting, IR_SHIFT_LEFT, compute(rewriting, SCALAR_U8, IR_CONVERT, bits, 0), run.byte_shift);
         if (run.mask != UINT8_MAX) {
             IrReg others = compute(rewriting, SCALAR_U8, IR_LOAD, address, 0);
-            others = operate(rewriting, IR_AND, others, UINT8_MAX & ~run.mask);
-            bits = compute(rewriting, SCALAR_U8, IR_OR, others, operate(rewriting, IR_AND, bits, run.mask));
+            others = mask(rewriting, others, UINT8_MAX & ~run.mask);
+            bits = compute(rewriting, SCALAR_U8, IR_OR, others, mask(rewriting, bits, run.mask));
         }
         emit(rewriting, (IrInstruction){.op = IR_STORE, .a = address, .b = bits});
     }

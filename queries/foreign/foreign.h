@@ -15,6 +15,8 @@ typedef enum { C_PARAMETER, C_RESULT, C_FIELD, C_VARIADIC_ARGUMENT } CPosition;
 
 // Reports a type that cannot cross to C in this position.
 bool c_require_type(Db *db, TypeId type, CPosition position, Site site);
+// Whether it is an array in C, which a call passes as an address: on some platforms, a `va_list` is.
+bool c_type_decays(Db *db, TypeId type);
 // Whether C can hold one by value.
 bool c_type_is_complete(Db *db, TypeId type);
 

@@ -33,6 +33,11 @@ static bool is_c_scalar(Db *db, TypeId type) {
     return core >= CORE_C_CHAR && core <= CORE_C_FUNCTION;
 }
 
+bool c_type_decays(Db *db, TypeId type) {
+    bool is_array = db->platform->abi == ABI_SYSV64 || db->platform->abi == ABI_S390X;
+    return is_array && type_is(db, type_representation(db, type), CORE_C_ARGUMENT_LIST);
+}
+
 static bool suits_c(Db *db, TypeId type, CPosition position) {
     switch (type_kind(db, type)) {
     case TYPE_ERROR:
@@ -48,6 +53,7 @@ static bool suits_c(Db *db, TypeId type, CPosition position) {
     case TYPE_UINT128: return position != C_VARIADIC_ARGUMENT && db->platform->pointer_bits == 64;
     case TYPE_STRUCT:
     case TYPE_ENUM:
+        if (is_c_scalar(db, type)) return position != C_RESULT || !c_type_decays(db, type);
         return shape_of(db, type)->flags & SHAPE_FOREIGN || (position == C_FIELD && type_is(db, type, CORE_C_FLEXIBLE));
     case TYPE_NAMED: return is_c_scalar(db, type) || suits_c(db, type_base(db, type), position);
     case TYPE_ARRAY: return position == C_FIELD && suits_c(db, type_argument(db, type, 0), position);
@@ -67,6 +73,8 @@ bool c_require_type(Db *db, TypeId type, CPosition position, Site site) {
     report(db, DIAG_NOT_A_C_TYPE, site, "`%s` cannot be %s", type_show(db, type), POSITIONS[position]);
     if (position == C_VARIADIC_ARGUMENT && type_number_class(db, type)) {
         report_help(db, "convert it to the type that the function reads, as in `c::int(x)` or `c::double(x)`");
+    } else if (c_type_decays(db, type)) {
+        report_note(db, "on %s it is an array in C", db->platform->name);
     } else if (type_is(db, type, CORE_STRING)) {
         report_help(db, "nothing is marshalled: pass `text.Ptr` with `text.SizeOf`, or add a terminating zero");
     } else {

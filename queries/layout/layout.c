@@ -179,6 +179,8 @@ static bool arrange_record(Arranging *arranging) {
     }
     if (flags & SHAPE_OVERLAPPING && !overlaps && !add_field(arranging, PRIMITIVE(TYPE_UINT32), UINT64_MAX, false))
         return false;
+    if (type_is(db, type, CORE_C_LONG_DOUBLE) && db->platform->abi == ABI_RISCV_ILP32 && arranging->for_target)
+        arranging->layout.alignment = 16; // unlike any scalar of Sec's there
     arranging->layout.member_alignment = arranging->layout.alignment;
     arranging->layout.alignment = (uint32_t)larger(arranging->layout.alignment, whole.min_align);
     return pad_tail(arranging);

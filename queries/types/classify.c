@@ -62,6 +62,10 @@ NumberClass type_number_class(Db *db, TypeId type) {
     return type_is(db, type, CORE_DECIMAL) || type_is(db, type, CORE_DECIMAL128) ? NUMBER_DECIMAL : NUMBER_NONE;
 }
 
+bool type_is_long_double(Db *db, TypeId type) {
+    return type_is(db, type_underlying(db, type), CORE_C_LONG_DOUBLE);
+}
+
 TypeId type_sequence_element(Db *db, TypeId type) {
     const Type *sequence = type_of(db, type);
     bool is_sequence = sequence->kind == TYPE_ARRAY || sequence->kind == TYPE_SLICE ||

@@ -133,7 +133,10 @@ Contracts compute_declared_contracts(Db *db, ItemId key) {
         for (size_t kind = 0; kind < COUNT_OF(CONTRACTS); kind++) {
             if (!symbol_is(word, CONTRACTS[kind].word)) continue;
             const char *wanted = misfit(db, CONTRACTS[kind].fit, base);
-            if (wanted) {
+            bool suits_floats = !misfit(db, CONTRACTS[kind].fit, PRIMITIVE(TYPE_FLOAT64));
+            if (suits_floats && type_is_long_double(db, base)) {
+                check_gap(&checker, clause, "a contract on `c::long_double`");
+            } else if (wanted) {
                 check_error(&checker, clause, DIAG_CONTRACT_BASE, "`%s` needs a base that is %s, not `%s`",
                             CONTRACTS[kind].word, wanted, type_show(db, base));
             } else {

@@ -89,6 +89,13 @@ typedef enum {
 // Which arithmetic a type has. `char`, `rune` and enums have none.
 NumberClass type_number_class(Db *db, TypeId type);
 
+// A `c::long_double` that no `float64` holds. It is a struct of the library, and has no NumberClass.
+bool type_is_long_double(Db *db, TypeId type);
+
+static inline bool type_has_arithmetic(Db *db, TypeId type) {
+    return type_number_class(db, type) || type_is_long_double(db, type);
+}
+
 static inline bool number_is_integer(NumberClass class) {
     return class == NUMBER_SIGNED || class == NUMBER_UNSIGNED || class == NUMBER_INTEGER;
 }

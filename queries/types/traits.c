@@ -32,6 +32,7 @@ static Traits parameter_traits(uint64_t bounds) {
 static Traits core_traits(CoreType core) {
     switch (core) {
     case CORE_STRING: return TRAIT_VALID | COPIES | TRAIT_RELEASES | KEY | TRAIT_ORDERED | ZERO_DEFAULT;
+    case CORE_C_LONG_DOUBLE:
     case CORE_DECIMAL:
     case CORE_DECIMAL128: return PLAIN | TRAIT_COMPARABLE | TRAIT_ORDERED | ZERO_DEFAULT;
     case CORE_STRING_VIEW: return PLAIN;

@@ -123,7 +123,7 @@ static void write_field(Writer *writer, ValuePart record, size_t index, uint64_t
         return;
     }
     BitPlacement bits = layout->bits.items[index];
-    uint64_t value = 0;
+    unsigned __int128 value = 0;
     memcpy(&value, part_bytes(field), evaluator_layout(db, field.type)->size);
     for (unsigned byte = 0; byte < bit_placement_bytes(bits); byte++) {
         BitRun run = bit_placement_run(bits, byte, db->platform->big_endian);

@@ -246,7 +246,7 @@ static void spell_struct(Speller *speller, ValuePart part) {
     CoreType core = type_of(db, part.type)->core;
     if (core == CORE_STRING || core == CORE_STRING_VIEW) {
         spell_string(speller, part);
-    } else if (core == CORE_DECIMAL || core == CORE_DECIMAL128) {
+    } else if (core == CORE_DECIMAL || core == CORE_DECIMAL128 || core == CORE_C_LONG_DOUBLE) {
         spell_number(speller, part);
     } else if (core == CORE_DYNAMIC_ARRAY || core == CORE_LIST) {
         spell_sequence(speller, part);

@@ -50,6 +50,8 @@ INTEGERS = [
     Scalar("uint64", "unsigned long long", 64, "unsigned"),
     Scalar("c::bool", "_Bool", 1, "bool"),
 ]
+LONG_DOUBLE = Scalar("c::long_double", "long double", 64, "float")
+WIDE_INTEGERS = [Scalar("int128", "__int128", 128, "signed"), Scalar("uint128", "unsigned __int128", 128, "unsigned")]
 POINTER = Scalar("RawPtr[void]", "void *", 32, "pointer")
 
 
@@ -85,8 +87,8 @@ def random_field(rng: random.Random, name: str, scalars: list[Scalar], earlier: 
     return Field(name, element, min_align=rng.choice([8, 16]) if rng.random() < 0.04 else 0)
 
 
-def random_bitfield(rng: random.Random, name: str, may_be_unnamed: bool) -> Field:
-    scalar = rng.choice(INTEGERS)
+def random_bitfield(rng: random.Random, name: str, may_be_unnamed: bool, integers: list[Scalar]) -> Field:
+    scalar = rng.choice(integers)
     width = rng.randint(1, rng.choice([min(7, scalar.bits), scalar.bits]))
     if may_be_unnamed and rng.random() < 0.3:
         return Field("_", scalar, rng.choice([0, width]))
@@ -100,19 +102,19 @@ def spare_clang(record: Record) -> None:
     for part in record.fields:
         if part.width:
             record.pack = 0
-            if isinstance(part.type, Scalar) and "long" in part.type.c:
+            if isinstance(part.type, Scalar) and ("long" in part.type.c or part.type.bits > 64):
                 part.type, part.width = Scalar("c::uint", "unsigned", 32, "unsigned"), min(part.width, 32)
 
 
-def random_record(rng: random.Random, earlier: list[Record]) -> Record:
+def random_record(rng: random.Random, earlier: list[Record], integers: list[Scalar]) -> Record:
     """Most are small and many hold only floats, since that is where the conventions differ."""
     record = Record(f"T{len(earlier)}", "union" if rng.random() < 0.15 else "struct")
-    mixed = FLOATS * 4 + INTEGERS + [POINTER]
-    scalars = rng.choice([FLOATS[:1], FLOATS[1:], FLOATS, mixed, mixed, mixed])
+    mixed = FLOATS * 4 + integers + [POINTER, LONG_DOUBLE, LONG_DOUBLE]
+    scalars = rng.choice([FLOATS[:1], FLOATS[1:], FLOATS, [LONG_DOUBLE], mixed, mixed, mixed, mixed])
     share_of_bitfields = rng.choice([0, 0, 0, 0.3, 0.8])
     for index in range(rng.choice([1, 1, 2, 2, 2, 3, 3, 4, 5, 7])):
         if rng.random() < share_of_bitfields:
-            record.fields.append(random_bitfield(rng, f"F{index}", index > 0))
+            record.fields.append(random_bitfield(rng, f"F{index}", index > 0, integers))
         else:
             record.fields.append(random_field(rng, f"F{index}", scalars, earlier))
     if record.keyword == "union":
@@ -167,12 +169,15 @@ def random_scalar(rng: random.Random, scalar: Scalar, bits: int) -> Value:
         sec, c = rng.choice([("false", "0"), ("true", "1")])
     elif scalar.kind == "float":
         sec = c = str(rng.randrange(-4000, 4000) / 8)
-    elif scalar.kind == "signed":
-        sec = str(rng.randrange(1 << bits) - (1 << bits - 1))
-        c = f"{sec}LL"
+        if scalar is LONG_DOUBLE:
+            sec = f"{rng.randrange(-10 ** 40, 10 ** 40)}e{rng.randrange(-340, 260)}"
+            c = f"{sec}L"
     else:
-        sec = str(rng.randrange(1 << bits))
-        c = f"{sec}ULL"
+        is_signed = scalar.kind == "signed"
+        number = rng.randrange(1 << bits) - (is_signed << bits - 1)
+        sec, c = str(number), f"{number}{'LL' if is_signed else 'ULL'}"
+        if bits > 64:
+            c = f"({scalar.c})((unsigned __int128){(number >> 64) % (1 << 64)}ULL << 64 | {number % (1 << 64)}ULL)"
     return Value(sec, c, [("", sec, c)])
 
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Checks that random `extern "C"` types agree with clang's: in size, alignment and offsets, as statics, and as
-arguments, results and variadic arguments. Each seed is one Sec program and one C object that call each other."""
+arguments, results and variadic arguments. Each seed is one Sec program and one C object that call each other. So are
+written.sec and written.c, which cover `va_list` and the arithmetic of `long double`."""
 
 import argparse
 import os
@@ -10,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from c_types import (FLOATS, INTEGERS, Record, Scalar, Value, c_declaration, c_name, random_record, random_value,
-                     sec_declaration, sec_name)
+from c_types import (FLOATS, INTEGERS, LONG_DOUBLE, WIDE_INTEGERS, Record, Scalar, Value, c_declaration, c_name,
+                     random_record, random_value, sec_declaration, sec_name)
 
 TRIPLES = {
     "linux-amd64": "x86_64-linux-gnu",
@@ -39,7 +40,7 @@ fn Address(number: uint) RawPtr[void] { unsafe { return RawPtr[void].FromAddress
 
 
 class Program:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, platform: str) -> None:
         self.rng = random.Random(seed)
         self.c = [C_PRELUDE]
         self.sec = [SEC_PRELUDE]
@@ -47,7 +48,7 @@ class Program:
         self.expectations = 0
         self.records: list[Record] = []
         for _ in range(RECORDS):
-            record = random_record(self.rng, self.records)
+            record = random_record(self.rng, self.records, INTEGERS + WIDE_INTEGERS * (platform != "linux-armv7"))
             self.records.append(record)
             self.c.append(c_declaration(record))
             self.sec.append(sec_declaration(record))
@@ -95,7 +96,7 @@ class Program:
         """Others come first, so that the record meets every number of free registers."""
         rng = self.rng
         types: list[Scalar | Record] = [*rng.choices(INTEGERS, k=rng.choice([0, 0, 1, 3, 5, 6, 7, 8])),
-                                        *rng.choices(FLOATS, k=rng.choice([0, 0, 1, 5, 7, 8, 9]))]
+                                        *rng.choices(FLOATS * 3 + [LONG_DOUBLE], k=rng.choice([0, 0, 1, 5, 7, 8, 9]))]
         rng.shuffle(types)
         types += [record, rng.choice(self.records), rng.choice(INTEGERS), rng.choice(FLOATS)]
         return [(f"a{index}", type, random_value(rng, type)) for index, type in enumerate(types)]
@@ -122,7 +123,7 @@ class Program:
         for argument, type, value in self.random_arguments(record):
             promoted, spelled = c_name(type), value.sec
             if isinstance(type, Scalar):
-                is_float = type.kind == "float"
+                is_float = type in FLOATS
                 promoted = "double" if is_float else "int" if type.bits < 32 else promoted
                 spelled = f"{dict(uint16='c::ushort', uint64='c::ulong_long').get(type.sec, type.sec)}({spelled})"
             body += f"{promoted} {argument} = va_arg(list, {promoted});\n"
@@ -135,9 +136,10 @@ class Program:
                          + self.compare_in_sec(f"v{name}", result, f"{name}: variadic result"))
 
 
-def disagreement(secc: str, program: Program, platform: str, profile: str, folder: Path) -> str:
-    (folder / "other.c").write_text("\n".join(program.c) + "\n")
-    (folder / "main.sec").write_text("\n".join(program.sec) + "\n")
+def run_pair(c: str, sec: str, secc: str, platform: str, profile: str, folder: Path) -> str:
+    """What the program prints, or why it failed."""
+    (folder / "other.c").write_text(c)
+    (folder / "main.sec").write_text(sec)
     commands = [["clang-22", f"--target={TRIPLES[platform]}", "-w", "-c", "other.c"],
                 [secc, "run", "main.sec", "--no-daemon", "--target", platform, "--profile", profile,
                  "--link", "other.o"]]
@@ -145,10 +147,21 @@ def disagreement(secc: str, program: Program, platform: str, profile: str, folde
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
         if done.returncode:
             return f"{command[0]} exited with {done.returncode}\n{done.stdout}{done.stderr}"
-    if done.stdout == f"{program.expectations} expectations\n":
+    return done.stdout
+
+
+def written_disagreement(seed: int, secc: str, platform: str, profile: str, folder: Path) -> str:
+    c, sec = (Path(__file__).with_name(f"written.{suffix}").read_text() for suffix in ("c", "sec"))
+    printed = run_pair(f"#define SEED {seed}\n{c}", sec, secc, platform, profile, folder)
+    return "" if printed == "done\n" else printed or "nothing was printed"
+
+
+def disagreement(program: Program, secc: str, platform: str, profile: str, folder: Path) -> str:
+    printed = run_pair("\n".join(program.c) + "\n", "\n".join(program.sec) + "\n", secc, platform, profile, folder)
+    if printed == f"{program.expectations} expectations\n":
         return ""
-    named = {line.partition(":")[0] for line in done.stdout.splitlines()}
-    return done.stdout + "\n".join(sec_declaration(record) for record in program.records if record.name in named)
+    named = {line.partition(":")[0] for line in printed.splitlines()}
+    return printed + "\n".join(sec_declaration(record) for record in program.records if record.name in named)
 
 
 def main() -> int:
@@ -163,10 +176,9 @@ def main() -> int:
     passed = failed = 0
     with tempfile.TemporaryDirectory() as temporary:
         for seed in range(options.first_seed, options.first_seed + options.seeds):
-            program = Program(seed)
             for platform in options.target or TRIPLES:
-                fault = disagreement(os.path.abspath(options.secc), program, platform, options.profile,
-                                     options.keep or Path(temporary))
+                plan = (os.path.abspath(options.secc), platform, options.profile, options.keep or Path(temporary))
+                fault = disagreement(Program(seed, platform), *plan) or written_disagreement(seed, *plan)
                 if fault:
                     print(f"FAIL seed {seed} on {platform}:\n{fault[:3000]}", flush=True)
                 passed, failed = passed + (not fault), failed + bool(fault)

@@ -14,7 +14,8 @@ typedef struct {
 
 // The plan's facts, and the operators that are not instructions.
 static bool counts_as_constant(Db *db, InstanceId callee) {
-    static const char *const NAMES[] = {"target", "safety_mode", "_StringEqual", "_StringCompare", "_DecimalCompare"};
+    static const char *const NAMES[] = {"target",         "safety_mode",     "_StringEqual",
+                                        "_StringCompare", "_DecimalCompare", "_LongDoubleCompare"};
     const Instance *named = instance_of(db, callee);
     if (named->kind != INSTANCE_ITEM) return named->kind == GENERATED_EQUAL;
     if (!item_in_library(db, named->item)) return false;

@@ -7,7 +7,7 @@
 enum { ABI_SUMMARY_BYTES = 16 };
 
 // In the order in which they win when they share an eightbyte.
-typedef enum { BYTE_PADDING, BYTE_FLOAT, BYTE_INTEGER } ByteClass;
+typedef enum { BYTE_PADDING, BYTE_FLOAT, BYTE_X87, BYTE_INTEGER, BYTE_MEMORY } ByteClass;
 
 HASHED_BEGIN
 // What the conventions ask about the contents of a C type. It is made from those of the type's parts.
@@ -32,6 +32,8 @@ typedef struct {
 HASHED_END
 
 DECLARE_QUERY(abi_summary, TypeId, AbiSummary);
+
+ByteClass abi_eightbyte(const AbiSummary *summary, unsigned start);
 
 typedef Span(Passing) Passings;
 

@@ -2,6 +2,7 @@
 // registers.
 #include "queries/foreign/abi/abi.h"
 
+#include "queries/foreign/foreign.h"
 #include "queries/layout/layout.h"
 #include "queries/types/declared.h"
 
@@ -25,13 +26,13 @@ static Scalar unsigned_of(uint64_t bytes) {
     return scalar_integer((unsigned)bytes * 8, false);
 }
 
-static void add_piece(Passing *passing, Scalar scalar, uint32_t offset) {
+static void add_piece(Passing *passing, unsigned piece, uint32_t offset) {
     passing->mode = PASS_PIECES;
-    passing->pieces[passing->count] = (uint8_t)scalar;
+    passing->pieces[passing->count] = (uint8_t)piece;
     passing->offsets[passing->count++] = offset;
 }
 
-static void pass_as_array(Passing *passing, Scalar element, uint64_t count) {
+static void pass_as_array(Passing *passing, unsigned element, uint64_t count) {
     passing->mode = PASS_ARRAY;
     passing->pieces[0] = (uint8_t)element;
     passing->count = (uint8_t)count;
@@ -56,26 +57,31 @@ static bool has_misaligned_part(const AbiSummary *summary) {
 
 static void split_into_eightbytes(Passing *passing, const AbiSummary *summary) {
     for (unsigned start = 0; start < passing->size; start += 8) {
-        ByteClass class = BYTE_PADDING;
-        for (unsigned at = start; at < start + 8; at++)
-            class = summary->classes[at] > class ? summary->classes[at] : class;
+        ByteClass class = abi_eightbyte(summary, start);
         if (class) add_piece(passing, class == BYTE_FLOAT ? SCALAR_F64 : SCALAR_U64, start);
     }
 }
 
+enum { SYSTEM_V_INTEGERS = 6, SYSTEM_V_FLOATS = 8 }; // registers
+
 static void classify_system_v(Classifier *classifier) {
-    enum { INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8 };
     Passing *passing = &classifier->passing;
     const AbiSummary *summary = classifier->summary;
     bool in_memory = summary && (passing->size > 16 || summary->is_flexible || has_misaligned_part(summary));
+    ByteClass first = summary ? abi_eightbyte(summary, 0) : BYTE_PADDING;
+    if (first == BYTE_X87 && classifier->is_result && !in_memory) {
+        add_piece(passing, PIECE_X87, 0);
+        return;
+    }
+    in_memory |= first == BYTE_X87 || first == BYTE_MEMORY;
     Passing split = *passing;
     if (!summary) extend_below(&split, 4);
     if (summary && !in_memory) split_into_eightbytes(&split, summary);
     unsigned floats =
         scalar_is_float(split.scalar) + scalar_is_float(split.pieces[0]) + scalar_is_float(split.pieces[1]);
     unsigned integers = (summary ? split.count : (unsigned)units(passing->size, 8)) - floats;
-    bool fits = classifier->integers_used + integers <= INTEGER_REGISTERS &&
-                classifier->floats_used + floats <= FLOAT_REGISTERS;
+    bool fits = classifier->integers_used + integers <= SYSTEM_V_INTEGERS &&
+                classifier->floats_used + floats <= SYSTEM_V_FLOATS;
     if (in_memory || (summary && !fits)) {
         pass_on_stack(classifier, passing->alignment > 8 ? passing->alignment : 8);
         classifier->integers_used += classifier->is_result;
@@ -211,6 +217,12 @@ static void classify(Classifier *classifier) {
     }
 }
 
+// A copy is made, as by `va_copy`, so it stays a value to Sec.
+static void classify_decayed(Classifier *classifier) {
+    classifier->passing.mode = PASS_ADDRESS;
+    classifier->integers_used += classifier->integers_used < SYSTEM_V_INTEGERS;
+}
+
 Passings abi_classify(Db *db, TypeId signature) {
     const Type *function = type_of(db, signature);
     Classifier classifier = {
@@ -227,7 +239,7 @@ Passings abi_classify(Db *db, TypeId signature) {
             classifier.passing.alignment = layout->alignment;
             classifier.summary = layout->scalar ? NULL : abi_summary(db, type);
             classifier.is_result = !i;
-            classify(&classifier);
+            (c_type_decays(db, type) ? classify_decayed : classify)(&classifier);
         }
         passings[i] = classifier.passing;
     }

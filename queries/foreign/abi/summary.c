@@ -35,6 +35,30 @@ static AbiSummary summarize_scalar(const Layout *layout) {
     return summary;
 }
 
+static AbiSummary summarize_long_double(void) {
+    AbiSummary summary = {.leaf_count = TOO_MANY,
+                          .float_scalar = PIECE_QUAD,
+                          .float_count = 1,
+                          .sole_scalar = SCALAR_U128,
+                          .member_alignment = 16};
+    mark_bytes(&summary, 0, ABI_SUMMARY_BYTES, BYTE_X87);
+    return summary;
+}
+
+ByteClass abi_eightbyte(const AbiSummary *summary, unsigned start) {
+    ByteClass class = BYTE_PADDING;
+    for (unsigned at = start; at < start + 8; at++) class = larger(class, summary->classes[at]);
+    return class;
+}
+
+// In a union, x87 cannot share an eightbyte with another float, unless an integer has taken it already.
+static void note_x87_clashes(AbiSummary *whole, const AbiSummary *part) {
+    for (unsigned start = 0; start < ABI_SUMMARY_BYTES; start += 8) {
+        unsigned classes = 1U << abi_eightbyte(whole, start) | 1U << abi_eightbyte(part, start);
+        if (classes == (1U << BYTE_FLOAT | 1U << BYTE_X87)) mark_bytes(whole, 0, 1, BYTE_MEMORY);
+    }
+}
+
 static void add_floats(AbiSummary *whole, const AbiSummary *part, bool overlaps) {
     if (part->is_empty && !part->is_flexible) return;
     bool agrees = !whole->float_scalar || whole->float_scalar == part->float_scalar;
@@ -44,6 +68,7 @@ static void add_floats(AbiSummary *whole, const AbiSummary *part, bool overlaps)
 }
 
 static void add_part(AbiSummary *whole, const AbiSummary *part, uint64_t offset, bool overlaps) {
+    if (overlaps) note_x87_clashes(whole, part);
     for (uint64_t i = 0; offset + i < ABI_SUMMARY_BYTES; i++) {
         whole->classes[offset + i] = larger(whole->classes[offset + i], part->classes[i]);
         whole->alignments[offset + i] = larger(whole->alignments[offset + i], part->alignments[i]);
@@ -101,8 +126,10 @@ static AbiSummary summarize_record(Db *db, TypeId type, const Layout *layout) {
         }
     }
     if (overlaps && db->platform->abi == ABI_S390X) summary.sole_scalar = SCALAR_NONE;
-    if (summary.float_count * (uint64_t)scalar_bits(summary.float_scalar) != 8 * layout->size)
-        summary.float_count = TOO_MANY;
+    if (abi_eightbyte(&summary, 8) == BYTE_X87 && abi_eightbyte(&summary, 0) != BYTE_X87)
+        mark_bytes(&summary, 0, 1, BYTE_MEMORY);
+    uint64_t float_bits = summary.float_scalar == PIECE_QUAD ? 128 : scalar_bits(summary.float_scalar);
+    if (summary.float_count * float_bits != 8 * layout->size) summary.float_count = TOO_MANY;
     summary.leaves_after_gap |= after_gap & ((1U << summary.leaf_count) - 1) & 3;
     summary.member_alignment = (uint32_t)layout->member_alignment;
     return summary;
@@ -113,9 +140,10 @@ AbiSummary compute_abi_summary(Db *db, TypeId key) {
     const Layout *layout = target_layout(db, type);
     if (type_is(db, type, CORE_C_FLEXIBLE))
         return (AbiSummary){.leaf_count = TOO_MANY, .float_count = TOO_MANY, .is_flexible = true};
-    AbiSummary summary = layout->kind == LAYOUT_SCALAR  ? summarize_scalar(layout)
-                         : layout->kind == LAYOUT_ARRAY ? summarize_array(db, layout)
-                                                        : summarize_record(db, type, layout);
+    AbiSummary summary = type_is_long_double(db, type)   ? summarize_long_double()
+                         : layout->kind == LAYOUT_SCALAR ? summarize_scalar(layout)
+                         : layout->kind == LAYOUT_ARRAY  ? summarize_array(db, layout)
+                                                         : summarize_record(db, type, layout);
     summary.alignments[0] = larger(summary.alignments[0], layout->alignment);
     return summary;
 }

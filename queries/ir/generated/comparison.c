@@ -1,10 +1,16 @@
 // Equality, order and hashing.
 #include "queries/ir/generated/generated.h"
 
-// Negative, zero or positive. The library takes decimals by value, and may change its copies.
-static IrReg compare_decimals(Builder *b, TypeId type, IrReg left, IrReg right) {
+static bool is_library_number(Builder *b, TypeId type) {
+    return object_is_decimal(b, type) || object_is(b, type, CORE_C_LONG_DOUBLE);
+}
+
+// Negative, zero or positive, which a NaN gives too. The library takes them by value, and may change its copies.
+static IrReg compare_numbers(Builder *b, TypeId type, IrReg left, IrReg right) {
     left = object_read(b, type, left, 0);
     right = object_read(b, type, right, 0);
+    if (!object_is_decimal(b, type))
+        return object_call_core(b, "_LongDoubleCompare", NO_TYPES, 0, OPERANDS(left, right)).value;
     return object_call_core(b, "_DecimalCompare", TYPES(type), 0, OPERANDS(left, right)).value;
 }
 
@@ -12,7 +18,7 @@ IrReg generated_equal(Builder *b, TypeId type, IrReg left, IrReg right) {
     if (object_scalar(b, type)) return build_test(b, IR_EQUAL, left, right);
     if (!object_is_aggregate(b, type)) return build_bool(b, true);
     type = type_representation(b->db, type);
-    if (object_is_decimal(b, type)) return build_is_zero(b, compare_decimals(b, type, left, right));
+    if (is_library_number(b, type)) return build_is_zero(b, compare_numbers(b, type, left, right));
     if (type_is(b->db, type, CORE_STRING)) {
         return object_call_core(b, "_StringEqual", NO_TYPES, 0, OPERANDS(left, right)).value;
     }
@@ -22,8 +28,8 @@ IrReg generated_equal(Builder *b, TypeId type, IrReg left, IrReg right) {
 IrReg generated_ordered(Builder *b, IrOp op, TypeId type, IrReg left, IrReg right) {
     if (object_scalar(b, type)) return build_test(b, op, left, right);
     type = type_representation(b->db, type);
-    IrReg order = object_is_decimal(b, type)
-                      ? compare_decimals(b, type, left, right)
+    IrReg order = is_library_number(b, type)
+                      ? compare_numbers(b, type, left, right)
                       : object_call_core(b, "_StringCompare", NO_TYPES, 0, OPERANDS(left, right)).value;
     return build_test(b, op, order, build_constant(b, build_scalar_of(b, order), 0));
 }

@@ -9,13 +9,13 @@ static const Failure BAD_COUNT = {CORE_ARITHMETIC_ERROR, ARITHMETIC_INVALID_SHIF
 
 static const struct {
     IrOp op;
-    const char *for_decimals;
+    const char *in_library; // after the name of a family of numbers
 } OPERATIONS[] = {
-    [OP_ADD] = {IR_ADD, "_DecimalAdd"},
-    [OP_SUBTRACT] = {IR_SUBTRACT, "_DecimalSubtract"},
-    [OP_MULTIPLY] = {IR_MULTIPLY, "_DecimalMultiply"},
-    [OP_DIVIDE] = {IR_DIVIDE, "_DecimalDivide"},
-    [OP_REMAINDER] = {IR_REMAINDER, "_DecimalRemainder"},
+    [OP_ADD] = {IR_ADD, "Add"},
+    [OP_SUBTRACT] = {IR_SUBTRACT, "Subtract"},
+    [OP_MULTIPLY] = {IR_MULTIPLY, "Multiply"},
+    [OP_DIVIDE] = {IR_DIVIDE, "Divide"},
+    [OP_REMAINDER] = {IR_REMAINDER, "Remainder"},
     [OP_BIT_AND] = {IR_AND, NULL},
     [OP_BIT_OR] = {IR_OR, NULL},
     [OP_BIT_XOR] = {IR_XOR, NULL},
@@ -23,9 +23,11 @@ static const struct {
     [OP_SHIFT_RIGHT] = {IR_SHIFT_RIGHT, NULL},
 };
 
-static IrReg call_for_decimals(Translator *t, const Expr *expr, const char *name, Operands operands, IrReg into) {
+static IrReg call_library(Translator *t, const Expr *expr, const char *name, Operands operands, IrReg into) {
     TypeId type = type_underlying(t->db, type_of_expr(t, expr));
-    Returned result = object_call_core(t->b, name, TYPES(type), 0, operands);
+    if (!object_is_decimal(t->b, type))
+        return object_call_core(t->b, db_format(t->db, "_LongDouble%s", name), NO_TYPES, into, operands).value;
+    Returned result = object_call_core(t->b, db_format(t->db, "_Decimal%s", name), TYPES(type), 0, operands);
     return fail_or_unwrap(t, expr, result, PANIC_ARITHMETIC_OVERFLOW, into);
 }
 
@@ -39,7 +41,7 @@ IrReg translate_unary(Translator *t, const Expr *expr, IrReg into) {
     IrReg operand = translate_value(t, expr_child(expr, 0), 0);
     if (!b->reachable) return 0;
     if (expr->op != OP_NEGATE) return build_operation(b, IR_NOT, 0, operand, 0);
-    if (into) return call_for_decimals(t, expr, "_DecimalNegate", OPERANDS(operand), into);
+    if (into) return call_library(t, expr, "Negate", OPERANDS(operand), into);
     bool can_fail = scalar_is_integer(build_scalar_of(b, operand)) && !(expr->flags & EXPR_TRUSTED);
     if (can_fail && expr->handler) fail_unless(t, expr, is_not_minimum(b, operand), OVERFLOWED);
     return build_operation(b, IR_NEGATE, can_fail && !expr->handler ? IR_CHECKED : 0, operand, 0);
@@ -100,11 +102,11 @@ IrReg translate_arithmetic(Translator *t, const Expr *expr, IrReg into) {
     IrReg right = translate_value(t, expr_child(expr, 1), 0);
     if (!b->reachable) return 0;
     if (into) {
-        if (op == IR_DIVIDE || op == IR_REMAINDER) {
+        if ((op == IR_DIVIDE || op == IR_REMAINDER) && object_is_decimal(b, type_of_expr(t, expr))) {
             fail_unless(t, expr, build_is_nonzero(b, object_coefficient(b, type_of_expr(t, expr), right)),
                         ZERO_DIVISOR);
         }
-        return call_for_decimals(t, expr, OPERATIONS[expr->op].for_decimals, OPERANDS(left, right), into);
+        return call_library(t, expr, OPERATIONS[expr->op].in_library, OPERANDS(left, right), into);
     }
     bool needs_check = can_fail(b, op, left, right) && !(expr->flags & EXPR_TRUSTED);
     if (needs_check && expr->handler) test_operation(t, expr, op, left, right);

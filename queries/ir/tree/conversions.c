@@ -31,7 +31,7 @@ static IrReg convert_integer(Translator *t, const Expr *expr, IrReg value) {
 }
 
 static const char *family(Builder *b, TypeId type) {
-    if (!object_scalar(b, type)) return "Decimal";
+    if (!object_scalar(b, type)) return object_is_decimal(b, type) ? "Decimal" : "LongDouble";
     return scalar_is_float(object_scalar(b, type)) ? "Float" : "Integer";
 }
 
@@ -59,10 +59,12 @@ IrReg translate_convert(Translator *t, const Expr *expr, IrReg into) {
     Scalar source = object_scalar(b, from);
     Scalar target = object_scalar(b, to);
     if (!b->reachable || (SAME(from, to) && !expr->index)) return into ? object_read(b, to, value, into) : value;
+    if (target == SCALAR_BOOL && object_is(b, from, CORE_C_LONG_DOUBLE))
+        return object_call_core(b, "_LongDoubleToBool", NO_TYPES, 0, OPERANDS(value)).value;
     if (target == SCALAR_BOOL) return build_is_nonzero(b, source ? value : object_coefficient(b, from, value));
     if (scalar_is_integer(source) && scalar_is_integer(target)) return convert_integer(t, expr, value);
     if (is_exact(t, expr, source, target, mode)) return build_convert(b, target, value);
-    if (scalar_is_integer(source) && !target && scalar_bits(source) < 64 + scalar_is_signed(source)) {
+    if (scalar_is_integer(source) && object_is_decimal(b, to) && scalar_bits(source) < 64 + scalar_is_signed(source)) {
         return object_decimal(b, to, value, build_constant(b, SCALAR_I32, 0), into);
     }
     const char *name = db_format(t->db, "_%sTo%s", family(b, from), family(b, to));

@@ -1,6 +1,7 @@
 #include "queries/proofs/operations/failures.h"
 
 #include "core/model/ir.h"
+#include "queries/foreign/long_double.h"
 #include "queries/proofs/operations/bounds.h"
 #include "queries/proofs/operations/constants.h"
 #include "queries/proofs/operations/enums.h"
@@ -93,12 +94,17 @@ static Interval around_zero(Integer magnitude) {
     return (Interval){integer_negate(magnitude), magnitude};
 }
 
-static Failures integer_to_float(const Check *check, Interval value, Scalar target, bool rounds) {
-    unsigned digits = target == SCALAR_F32 ? 24 : 53;
+// The significant bits of a binary floating-point type; 0 for any other.
+static unsigned float_digits(Db *db, TypeId type) {
+    if (type_is_long_double(db, type)) return long_double_precision(db->platform);
+    return type_scalar(db, type) == SCALAR_F32 ? 24 : type_scalar(db, type) == SCALAR_F64 ? 53 : 0;
+}
+
+static Failures integer_to_float(const Check *check, Interval value, unsigned digits, bool rounds) {
     Integer largest = integer_add(integer_mask(128), integer_negate(integer_mask(128 - digits)));
     bool is_exact = interval_within(value, around_zero(integer_add(integer_mask(digits), integer_of(1))));
     return unless_evaluated(
-        check, unless(target == SCALAR_F64 || interval_within(value, around_zero(largest)), CONVERSION_OUT_OF_RANGE) |
+        check, unless(digits > 24 || interval_within(value, around_zero(largest)), CONVERSION_OUT_OF_RANGE) |
                    unless(rounds || is_exact, CONVERSION_PRECISION_LOSS));
 }
 
@@ -112,7 +118,7 @@ static Failures from_integer(const Check *check, bool rounds) {
         Interval surrogates = interval_intersect(value, interval_between(FIRST_SURROGATE, LAST_SURROGATE));
         return unless(fits && interval_is_empty(surrogates), CONVERSION_INVALID_SCALAR);
     }
-    if (type_scalar(db, target)) return integer_to_float(check, value, type_scalar(db, target), rounds);
+    if (float_digits(db, target)) return integer_to_float(check, value, float_digits(db, target), rounds);
     Interval coefficients = interval_of_scalar(type_is(db, target, CORE_DECIMAL) ? SCALAR_I64 : SCALAR_I128);
     return unless_evaluated(check, unless(rounds || interval_within(value, coefficients),
                                           CONVERSION_OUT_OF_RANGE | CONVERSION_PRECISION_LOSS));
@@ -121,12 +127,12 @@ static Failures from_integer(const Check *check, bool rounds) {
 static Failures from_fraction(const Check *check, TypeId source, bool rounds) {
     Db *db = check->db;
     TypeId target = check->expr->type;
-    Scalar from = type_scalar(db, source);
-    Scalar to = type_scalar(db, target);
+    unsigned from = float_digits(db, source);
+    unsigned to = float_digits(db, target);
     Failures inexact = unless(rounds, CONVERSION_PRECISION_LOSS);
     Failures non_finite = unless(!from, CONVERSION_NON_FINITE);
-    if (scalar_is_float(to)) return unless(from && from <= to, CONVERSION_OUT_OF_RANGE | inexact);
-    if (to) return non_finite | CONVERSION_OUT_OF_RANGE | inexact;
+    if (to) return unless(from && from <= to, CONVERSION_OUT_OF_RANGE | inexact);
+    if (type_scalar(db, target)) return non_finite | CONVERSION_OUT_OF_RANGE | inexact;
     if (SAME(source, target) || type_is(db, source, CORE_DECIMAL)) return 0;
     // Any finite float can be rounded to a decimal.
     return non_finite | inexact | unless(from && rounds, CONVERSION_OUT_OF_RANGE | CONVERSION_SCALE_OVERFLOW);

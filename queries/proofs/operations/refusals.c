@@ -75,7 +75,7 @@ static bool refuse_right_operand(const Suspect *suspect, NumberClass class) {
 static void refuse_arithmetic(const Suspect *suspect) {
     Db *db = suspect->db;
     const Expr *expr = suspect->expr;
-    if (!is_known(suspect, expr->count - 1)) return;
+    if (!is_known(suspect, expr->count - 1) || type_is_long_double(db, expr->type)) return;
     NumberClass class = type_number_class(db, expr->type);
     if (refuse_right_operand(suspect, class) || !number_is_integer(class) || !is_known(suspect, 0)) return;
     Integer left;

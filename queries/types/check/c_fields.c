@@ -48,7 +48,8 @@ static TypeId require_bitfield_type(Checker *checker, const Node *field, TypeId 
                            show(checker, type))
             ->type;
     }
-    if (scalar_bits(scalar) > 64) return check_gap(checker, written, "a bitfield of a type over 64 bits")->type;
+    if (scalar_bits(scalar) > 64 && !c_require_type(db, type, C_FIELD, node_site(checker, written)))
+        return check_failed(checker, written)->type;
     return type;
 }
 

@@ -5,25 +5,6 @@ bool is_c_word(const Node *node, const char *word) {
     return node->kind == NODE_C_NAME && node_count(node) == 1 && symbol_is(node_child(node, 0)->text, word);
 }
 
-static bool is_type_of_parameter(const Checker *checker, const Node *node) {
-    Tree tree = node_ref(checker, node) & NODE_IN_BODY ? checker->body : checker->header;
-    FOR_EACH (parent, tree) {
-        if (parent->kind == NODE_PARAMETER && node_child(parent, 1) == node) return true;
-    }
-    return false;
-}
-
-// What the platform has under this name and the compiler cannot represent, or NULL.
-static const char *unimplemented(const Checker *checker, const Node *node, const char *name) {
-    CAbi abi = checker->db->platform->abi;
-    if (strcmp(name, core_spelling(CORE_C_LONG_DOUBLE)) == 0 && abi != ABI_AAPCS32)
-        return "a `c::long_double` that is wider than `c::double`";
-    bool is_record = abi == ABI_SYSV64 || abi == ABI_AAPCS64 || abi == ABI_S390X;
-    if (strcmp(name, core_spelling(CORE_C_ARGUMENT_LIST)) == 0 && is_record && !is_type_of_parameter(checker, node))
-        return "a `va_list` that is not a parameter";
-    return NULL;
-}
-
 static Draft *report_unknown(Checker *checker, const Node *node, const char *name) {
     Db *db = checker->db;
     if (is_c_word(node, "flex")) {
@@ -56,8 +37,6 @@ Meaning c_name_meaning(Checker *checker, const Node *node) {
         text_appendf(&spelling, "::%s", spell(checker, word));
     }
     const char *name = text_finish(&spelling).bytes;
-    const char *gap = unimplemented(checker, node, name);
-    if (gap) return means_value(check_gap(checker, node, gap));
     TypeId type = {0};
     if (c_name_find(db, item_of(db, checker->item)->file, name, &type)) return means_type(checker, node, type);
     return means_value(report_unknown(checker, node, name));

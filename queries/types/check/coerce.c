@@ -113,7 +113,7 @@ static void explain_mismatch(Checker *checker, TypeId expected, TypeId found) {
         report_help(db, "make a slice of it: `ref %sitems[..]`", type_is_mutable(db, expected) ? "mut " : "");
     } else if (takes_slice_for_owner(db, type_of(db, expected), from)) {
         report_help(db, "`ref T[]` is a slice; a reference to a whole `T[]` is written `ref (T[])`");
-    } else if (type_number_class(db, expected) && type_number_class(db, found)) {
+    } else if (type_has_arithmetic(db, expected) && type_has_arithmetic(db, found)) {
         report_help(db, "numbers never convert implicitly: write `%s(...)`", show(checker, expected));
     } else if (type_kind(db, expected) == TYPE_REFERENCE &&
                type_kind(db, type_argument(db, expected, 0)) == TYPE_INTERFACE) {

@@ -1,4 +1,5 @@
 // The value of a literal in the type that it was shaped to. A `-` before a number is part of it.
+#include "queries/foreign/long_double.h"
 #include "queries/types/check/checker.h"
 
 #include <math.h>
@@ -55,19 +56,23 @@ static unsigned significant_bits(Integer value) {
     return 0;
 }
 
+static bool is_rounded_unasked(Number number, unsigned precision) {
+    return number.literal->kind == NODE_INTEGER && number.literal->op != 'g' &&
+           significant_bits(integer_parse(number.spelling)) > precision;
+}
+
+static const char WOULD_ROUND[] = "it would be rounded; the suffix `g` allows that";
+static const char NOT_FINITE[] = "it is beyond the largest finite value";
+
 // The C library rounds once, to nearest-even, directly to the width that is asked for.
 static Draft *float_constant(Checker *checker, Number number, TypeId type) {
     bool is_narrow = type_scalar(checker->db, type) == SCALAR_F32;
     const char *digits = number.spelling.bytes;
-    if (number.literal->kind == NODE_INTEGER) {
-        Integer whole = integer_parse(number.spelling);
-        if (digits[1] == 'b' || digits[1] == 'o') digits = integer_show(db_scratch(checker->db), whole).bytes;
-        if (number.literal->op != 'g' && significant_bits(whole) > (is_narrow ? 24U : 53U)) {
-            return does_not_fit(checker, number, type, "it would be rounded; the suffix `g` allows that");
-        }
-    }
+    if (is_rounded_unasked(number, is_narrow ? 24 : 53)) return does_not_fit(checker, number, type, WOULD_ROUND);
+    if (number.literal->kind == NODE_INTEGER && (digits[1] == 'b' || digits[1] == 'o'))
+        digits = integer_show(db_scratch(checker->db), integer_parse(number.spelling)).bytes;
     double value = is_narrow ? strtof(digits, NULL) : strtod(digits, NULL);
-    if (isinf(value)) return does_not_fit(checker, number, type, "it is beyond the largest finite value");
+    if (isinf(value)) return does_not_fit(checker, number, type, NOT_FINITE);
     return draft_float(checker, number.at, type, number.negated ? -value : value);
 }
 
@@ -126,7 +131,21 @@ static Draft *decimal_literal(Checker *checker, Number number, TypeId type) {
     return does_not_fit(checker, number, type, "no coefficient and scale hold it exactly");
 }
 
+static Draft *long_double_constant(Checker *checker, Number number, TypeId type) {
+    const Platform *platform = checker->db->platform;
+    if (is_rounded_unasked(number, long_double_precision(platform)))
+        return does_not_fit(checker, number, type, WOULD_ROUND);
+    int64_t scale = 0;
+    Text digits = split_decimal(checker->db, number, &scale);
+    Integer pattern;
+    if (!long_double_nearest(platform, number.negated, digits, scale, &pattern))
+        return does_not_fit(checker, number, type, NOT_FINITE);
+    return draft_record(checker, number.at, type,
+                        DRAFTS(draft_integer(checker, number.at, PRIMITIVE(TYPE_UINT128), pattern)));
+}
+
 static Draft *typed_number(Checker *checker, Number number, TypeId type) {
+    if (type_is_long_double(checker->db, type)) return long_double_constant(checker, number, type);
     NumberClass class = type_number_class(checker->db, type);
     if (class == NUMBER_FLOAT) return float_constant(checker, number, type);
     bool is_generic_integer = type_kind(checker->db, type) == TYPE_PARAMETER && number.literal->kind == NODE_INTEGER;

@@ -14,7 +14,7 @@ static bool converts_as_number(Db *db, TypeId source, TypeId target) {
     NumberClass to = type_number_class(db, target);
     if (is_character(source)) return is_character(target) || number_is_integer(to);
     if (is_character(target)) return number_is_integer(from);
-    return from != NUMBER_NONE && (to != NUMBER_NONE || target.hash == TYPE_BOOL);
+    return type_has_arithmetic(db, source) && (type_has_arithmetic(db, target) || target.hash == TYPE_BOOL);
 }
 
 static bool scalar_holds(Scalar outer, Scalar inner) {
@@ -111,6 +111,7 @@ static Draft *round_to_scale(Checker *checker, const Node *node, Draft *value, D
     NumberClass source = type_number_class(db, value->type);
     const char *name = source == NUMBER_DECIMAL ? "_DecimalToScale"
                        : source == NUMBER_FLOAT ? "_FloatToScale"
+                       : source == NUMBER_NONE  ? "_LongDoubleToScale"
                                                 : "_IntegerToScale";
     Draft *digits = draft_fixed_scale(checker, node, named);
     InstanceId rounder = instance_of_core(db, name, TYPES(type_underlying(db, named), value->type));
@@ -143,7 +144,7 @@ static Draft *convert(Checker *checker, const Node *node, Draft *value, TypeId t
     if (type_kind(db, value->type) == TYPE_ENUM) return from_enum(checker, node, value, target);
     if (type_kind(db, target) == TYPE_ENUM) return to_enum(checker, node, value, target);
     if (type_kind(db, value->type) == TYPE_POINTER) return from_pointer(checker, node, value, target);
-    if (SAME(named, target) && is_core(checker, target, CORE_STRING) && type_number_class(db, value->type)) {
+    if (SAME(named, target) && is_core(checker, target, CORE_STRING) && type_has_arithmetic(db, value->type)) {
         return call_method(checker, node, as_place(checker, value), "ToString");
     }
     return NULL;

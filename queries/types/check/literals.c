@@ -115,7 +115,7 @@ static bool character_fits_char(Checker *checker, const Node *node) {
 bool literal_suits(Checker *checker, const Node *node, TypeId type) {
     Db *db = checker->db;
     type = type_underlying(db, type);
-    NumberClass number = type_number_class(db, type);
+    NumberClass number = type_is_long_double(db, type) ? NUMBER_FLOAT : type_number_class(db, type);
     switch (literal_class(checker, node)) {
     case LITERAL_NONE: break;
     case LITERAL_INTEGER: return number != NUMBER_NONE;

@@ -96,6 +96,10 @@ static Draft *check_range_loop(Loop *loop, const Node *range) {
     check_pair(checker, node_child(range, 0), node_child(range, 1), hint, bounds);
     TypeId type = bounds[0]->type;
     if (!type.hash || !bounds[1]->type.hash || !require_bindings(loop, 1, 1, "value")) return fail_loop(loop);
+    if (type_is_long_double(checker->db, type)) {
+        check_gap(checker, range, "a loop over a range of `c::long_double`");
+        return fail_loop(loop);
+    }
     if (!SAME(type, bounds[1]->type) || !type_number_class(checker->db, type)) {
         check_error(checker, range, DIAG_INVALID_LOOP,
                     "a range runs between two numbers of one type, not `%s` and `%s`", show(checker, type),

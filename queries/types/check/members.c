@@ -84,6 +84,9 @@ static Meaning report_no_member(Checker *checker, TypeId type, const Node *name,
     const char *word = spell(checker, name);
     const Shape *shape = shape_of(db, type);
     bool exists = members_find(db, type, name->text, true).count || (on_type && shape_find(shape, name->text) >= 0);
+    if (!exists && type_is_long_double(db, type) &&
+        members_find(db, type_core(db, CORE_C_DOUBLE, NO_TYPES), name->text, true).count)
+        return means_value(check_gap(checker, name, db_format(db, "`%s` of `c::long_double`", word)));
     Draft *failed = check_error(checker, name, DIAG_UNKNOWN_MEMBER, "`%s` has no %smember `%s`", show(checker, type),
                                 !exists   ? ""
                                 : on_type ? "static "

@@ -18,7 +18,7 @@ void check_number_format(Checker *checker, const Node *call, ItemId callee, Type
     Db *db = checker->db;
     if (node_count(call) < 2 || node_child(call, 1)->kind != NODE_STRING) return;
     if (!symbol_is(item_of(db, callee)->name, "ToString") || !item_in_library(db, callee)) return;
-    NumberClass class = type_number_class(db, type_underlying(db, receiver));
+    NumberClass class = type_is_long_double(db, receiver) ? NUMBER_FLOAT : type_number_class(db, receiver);
     if (class == NUMBER_NONE) return;
     bool has_fraction = class == NUMBER_FLOAT || class == NUMBER_DECIMAL;
     const Node *format = node_child(call, 1);

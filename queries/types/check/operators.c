@@ -53,6 +53,7 @@ static Draft *report_operand(Checker *checker, const Node *at, Operator op, Type
 static Draft *checked(Checker *checker, Draft *operation) {
     bool is_bitwise = operation->op >= OP_BIT_AND && operation->op <= OP_BIT_XOR;
     if (is_bitwise || type_number_class(checker->db, operation->type) == NUMBER_FLOAT) return operation;
+    if (type_is_long_double(checker->db, operation->type)) return operation;
     return may_fail(checker, operation, CORE_ARITHMETIC_ERROR);
 }
 
@@ -65,8 +66,8 @@ static Draft *arithmetic(Checker *checker, const Node *at, Operator op, Draft *l
     bool is_shift = op >= OP_SHIFT_LEFT;
     const Draft *operands[] = {left, right};
     for (size_t i = 0; i < COUNT_OF(operands); i++) {
-        NumberClass class = type_number_class(db, operands[i]->type);
-        if (on_bits ? number_is_integer(class) : class != NUMBER_NONE) continue;
+        TypeId own = operands[i]->type;
+        if (on_bits ? number_is_integer(type_number_class(db, own)) : type_has_arithmetic(db, own)) continue;
         Draft *failed = report_operand(checker, at, op, operands[i]->type, on_bits ? "integers" : "numbers");
         if (on_bits && operands[i]->kind == EXPR_COMPARE)
             report_help(db, "`==` binds tighter than `%s`: add parentheses", operator_spelling(op));
@@ -106,7 +107,7 @@ static Draft *check_matrix_product(Checker *checker, const Node *node) {
     const Type *columns = type_of(db, right->type);
     bool agree = rows->core == CORE_MATRIX && (columns->core == CORE_MATRIX || columns->core == CORE_VECTOR) &&
                  SAME(rows->arguments[0], columns->arguments[0]) && SAME(rows->arguments[2], columns->arguments[1]) &&
-                 type_number_class(db, rows->arguments[0]);
+                 type_has_arithmetic(db, rows->arguments[0]);
     if (!agree) {
         Draft *failed = check_error(checker, node, DIAG_INVALID_OPERAND, "`x` cannot multiply `%s` by `%s`",
                                     show(checker, left->type), show(checker, right->type));
@@ -116,6 +117,7 @@ static Draft *check_matrix_product(Checker *checker, const Node *node) {
         return failed;
     }
     const TypeId *shape = rows->arguments;
+    if (type_is_long_double(db, shape[0])) return check_gap(checker, node, "`x` on `c::long_double`");
     InstanceId product =
         columns->core == CORE_MATRIX
             ? instance_of_core(db, "_MatrixProduct", TYPES(shape[0], shape[1], shape[2], columns->arguments[2]))
@@ -148,7 +150,7 @@ Draft *check_binary(Checker *checker, const Node *node, TypeId hint) {
         Draft *first = check_condition(checker, left);
         return with_op(DRAFT(checker, EXPR_LOGICAL, node, BOOL, first, check_condition(checker, right)), op);
     }
-    if (op >= OP_EQUAL || !type_number_class(checker->db, hint)) hint = NO_HINT;
+    if (op >= OP_EQUAL || !type_has_arithmetic(checker->db, hint)) hint = NO_HINT;
     Draft *result = NULL;
     if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT) {
         result = check_arithmetic(checker, node, op, check_operand(checker, left, hint), right);
@@ -170,7 +172,8 @@ static Draft *check_sign(Checker *checker, const Node *node, TypeId hint) {
     NumberClass class = type_number_class(checker->db, operand->type);
     if (node->op == OP_COMPLEMENT && !number_is_integer(class))
         return report_operand(checker, node, node->op, operand->type, "an integer");
-    if (class == NUMBER_NONE) return report_operand(checker, node, node->op, operand->type, "a number");
+    if (!type_has_arithmetic(checker->db, operand->type))
+        return report_operand(checker, node, node->op, operand->type, "a number");
     if (node->op == OP_NEGATE && class == NUMBER_UNSIGNED)
         return report_operand(checker, node, node->op, operand->type, "a signed number");
     if (node->op == OP_PLUS) return operand;
