@@ -25,6 +25,13 @@ const Instance *instance_of(Db *db, InstanceId instance) {
     return db_interned(db, instance.hash);
 }
 
+ItemList instance_devices(Db *db, InstanceId instance) {
+    const Instance *head = instance_of(db, instance);
+    if (head->kind != INSTANCE_ITEM || !head->expression) return (ItemList){0};
+    Text bytes = interned_bytes(&db->interner, head->expression);
+    return (ItemList){(const void *)bytes.bytes, bytes.size / sizeof(ItemId)};
+}
+
 bool instance_is_generic(Db *db, InstanceId instance) {
     TypeList arguments = instance_arguments(db, instance);
     FOR_EACH (argument, arguments) {

@@ -5,7 +5,7 @@
 
 typedef enum {
     // Any function with a signature (see signature.h), a static, or the initializer of an instance binding. For a
-    // method called on an `@address` binding, `expression` is that binding.
+    // function that is given `@address` bindings, `expression` interns what instance_devices gives.
     INSTANCE_ITEM,
     // A required expression or a local static of `item`. Its typed tree is interned under `expression` (see body.h),
     // so its value does not wait for the rest of the body, and survives edits that leave it alone.
@@ -42,6 +42,8 @@ static inline TypeList instance_arguments(Db *db, InstanceId instance) {
     return (TypeList){instance_of(db, instance)->arguments, instance_of(db, instance)->count};
 }
 
+// The `@address` binding that is its `self`, then the one that each parameter refers to, up to the last that does.
+ItemList instance_devices(Db *db, InstanceId instance);
 bool instance_is_generic(Db *db, InstanceId instance);
 // How deeply its arguments nest. Past TYPE_NESTING_LIMIT it must not be instantiated.
 uint32_t instance_depth(Db *db, InstanceId instance);

@@ -214,9 +214,10 @@ static const char *show_instance(Db *db, InstanceId id, bool qualified) {
     const Instance *instance = instance_of(db, id);
     put_item(&printer, instance->item, instance_arguments(db, id));
     if (qualified && is_overloaded(db, instance->item)) put_parameters(&printer, instance->item);
-    if (instance->kind == INSTANCE_ITEM && instance->expression) {
-        put(&printer, "@");
-        put_item(&printer, (ItemId){instance->expression}, NO_TYPES);
+    ItemList devices = instance_devices(db, id);
+    FOR_EACH (device, devices) {
+        put(&printer, device == devices.items ? "@" : ",");
+        if (device->hash) put_item(&printer, *device, NO_TYPES);
     }
     if (instance->kind == INSTANCE_CONTRACTS) put(&printer, ".contracts");
     if (instance->kind == INSTANCE_REQUIRED) {

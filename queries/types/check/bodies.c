@@ -44,8 +44,9 @@ static Body check_function(Checker *checker) {
         signature->receiver.hash || (holder.hash && !impl_is_for_unit(db, holder) && !checker_self_type(checker).hash);
     if (is_method) declare_self(checker, type_substitute(db, signature->receiver, checker->arguments), LOCAL_PARAMETER);
     FOR_EACH (parameter, signature->parameters) {
-        declare_parameter(checker, &checker->header.items[parameter->node],
-                          type_substitute(db, parameter->type, checker->arguments));
+        uint32_t local = declare_parameter(checker, &checker->header.items[parameter->node],
+                                           type_substitute(db, parameter->type, checker->arguments));
+        receive_device(checker, (size_t)(parameter - signature->parameters.items), local);
     }
     uint32_t parameter_count = (uint32_t)checker->locals.count - 1;
     Drafts prologue = kind == ITEM_INIT ? start_construction(checker, &activation) : list_tests(checker);
@@ -114,7 +115,7 @@ Body compute_checked_body(Db *db, InstanceId key) {
         checker.failed |= tree->has_errors;
         checker.arguments = instance_arguments(db, key);
         checker.presumes_captures = instance->kind == INSTANCE_PRESUMED;
-        checker.device = (ItemId){instance->expression};
+        checker.devices = instance_devices(db, key);
         NodeKind kind = item_of(db, instance->item)->kind;
         body = kind == ITEM_BINDING || kind == ITEM_EXPRESSION ? check_binding(&checker) : check_function(&checker);
     }

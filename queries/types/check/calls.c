@@ -85,7 +85,8 @@ static Draft *call_function(Checker *checker, Call *call) {
         if (node_count(call->node) == 3) checker->subtest = node_child(call->node, 2);
     }
     if (!check_arguments(checker, call, agreed_parameter)) return check_failed(checker, call->node);
-    InstanceId callee = bind_to_device(checker, resolve_overload(checker, call), &call->receiver);
+    InstanceId callee = bind_to_devices(checker, resolve_overload(checker, call), &call->receiver,
+                                        call->arguments.items, call->arguments.count);
     if (!callee.hash) return check_failed(checker, call->node);
     ItemId item = instance_of(db, callee)->item;
     if (call->node->kind == NODE_CALL) name_log_function(checker, node_child(call->node, 0), item, true);

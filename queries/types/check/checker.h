@@ -58,7 +58,8 @@ struct Checker {
     const Checker *outer; // of a required expression: the code around it
     NameLog *name_log;    // NULL unless an editor listens
     Iota iota;
-    ItemId device;           // the `@address` binding that a method is checked for, which is then its `self`
+    ItemList devices;        // as instance_devices gives them
+    Map lent_devices;        // by the local of a parameter
     Requirement requirement; // of a required expression, if that changes what is said of its literals
 
     bool in_library;

@@ -1,6 +1,5 @@
 // Accesses to `@address` bindings, as calls of the library's volatile operations, and the reserved members of
 // registers.
-#include "queries/ownership/ownership.h"
 #include "queries/types/check/checker.h"
 
 // Calls one of the library's `_Device...` functions, which all start with the same description of the binding.
@@ -60,7 +59,7 @@ void require_quiet_load(Checker *checker, const Node *at, const BitField *access
     }
 }
 
-static bool require_writable(Checker *checker, const Node *at, ItemId binding) {
+bool require_writable(Checker *checker, const Node *at, ItemId binding) {
     if (item_root(checker->db, binding)->flags & NODE_MUTABLE) return true;
     check_error(checker, at, DIAG_REGISTER_ACCESS, "`%s` is read-only", item_spelling(checker->db, binding));
     report_related(checker->db, site_of_item(binding), "declare it with `let mut` to write to it");
@@ -90,26 +89,6 @@ Draft *check_device(Checker *checker, const Node *at, ItemId binding) {
         .whole = device->type,
         .field = {device->type, 0, declared_base(checker->db, type_of(checker->db, device->type)->item)->bits}};
     return with_bit_field(checker, draft_retype(checker, at, device_read(checker, at, access), device->type), access);
-}
-
-InstanceId bind_to_device(Checker *checker, InstanceId method, Draft **receiver) {
-    Db *db = checker->db;
-    const BitField *access = *receiver ? bit_field_of(*receiver) : NULL;
-    if (!access || !method.hash || item_in_library(db, instance_of(db, method)->item)) return method;
-    if (!access->device.hash || !is_whole(access)) {
-        if (receiver_is_mutable(db, instance_of(db, method)->item)) {
-            check_error(checker, (*receiver)->at, DIAG_REGISTER_ACCESS,
-                        "this method changes its receiver, and a register's field cannot be borrowed");
-        }
-        return method;
-    }
-    // The method is checked again with the binding as its `self`, and is passed a value that it never looks at.
-    Instance head = *instance_of(db, method);
-    head.expression = access->device.hash;
-    InstanceId bound = instance_make(db, head, instance_arguments(db, method));
-    report_adopt(db, checked_body_ref(db, instance_definition(db, bound)));
-    *receiver = as_place(checker, draft_leaf(checker, EXPR_DEFAULT, (*receiver)->at, access->whole));
-    return bound;
 }
 
 bool is_register_word(Symbol name) {

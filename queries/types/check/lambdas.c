@@ -11,6 +11,7 @@ static Draft *check_captured(Checker *checker, const Node *capture) {
     }
     Draft *place = check_written(checker, name, NO_HINT);
     if (draft_failed(place)) return place;
+    if (capture->flags & NODE_BY_REF && lent_device(checker, place).hash) return report_kept_loan(checker, capture);
     if (capture->flags & NODE_MOVES) return draft_move(checker, capture, place);
     if (!(capture->flags & NODE_BY_REF)) return as_value(checker, place);
     if (type_kind(checker->db, place->type) == TYPE_SLICE)

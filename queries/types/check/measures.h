@@ -31,10 +31,20 @@ Draft *check_device(Checker *checker, const Node *at, ItemId binding);
 Draft *device_read(Checker *checker, const Node *at, const BitField *access);
 Draft *device_write(Checker *checker, const Node *at, const BitField *access, Draft *bits);
 void require_quiet_load(Checker *checker, const Node *at, const BitField *access, bool is_write);
-// The instance to call for a method of this receiver, which may be replaced too.
-InstanceId bind_to_device(Checker *checker, InstanceId method, Draft **receiver);
+bool require_writable(Checker *checker, const Node *at, ItemId binding);
 bool is_register_word(Symbol name);
 Draft *check_register_call(Checker *checker, const Node *node, Draft *place, Symbol word);
+
+// device_loans.c
+// The instance to call with this receiver and these arguments, which may be replaced too.
+InstanceId bind_to_devices(Checker *checker, InstanceId callee, Draft **receiver, Argument *arguments, size_t count);
+// Called for each parameter, with the local that holds it.
+void receive_device(Checker *checker, size_t index, uint32_t local);
+// The binding that the operand is the whole of, or refers to; else none.
+ItemId lent_device(const Checker *checker, const Draft *operand);
+// The binding that a parameter refers to; NULL for any other reference.
+Draft *through_loan(Checker *checker, const Node *at, const Draft *reference);
+Draft *report_kept_loan(Checker *checker, const Node *at);
 
 // ../units/metadata.c. The first starts a checker on a metadata entry, and gives its value; NULL if there is none.
 const Node *open_unit_key(Db *db, ItemId unit, const char *key, Checker *checker);

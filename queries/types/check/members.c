@@ -3,6 +3,8 @@
 #include "queries/types/check/checker.h"
 
 Draft *through_references(Checker *checker, Draft *operand) {
+    Draft *device = through_loan(checker, operand->at, operand);
+    if (device) return as_place(checker, device);
     while (type_kind(checker->db, operand->type) == TYPE_REFERENCE) {
         operand =
             operand->kind == EXPR_BORROW ? operand->children[0] : draft_dereference(checker, operand->at, operand);
@@ -49,7 +51,8 @@ Draft *call_accessor(Checker *checker, const Node *at, PropertyUse use, Draft *a
     if (type_kind(db, signature->receiver) == TYPE_POINTER) {
         require_unsafe(checker, at, "this property of a raw pointer");
     }
-    InstanceId callee = bind_to_device(checker, instance_of_item(db, accessor, use.property.arguments), &use.receiver);
+    InstanceId callee =
+        bind_to_devices(checker, instance_of_item(db, accessor, use.property.arguments), &use.receiver, NULL, 0);
     Drafts values = {0};
     if (use.receiver) PUSH(db, &values, pass_receiver(checker, use.receiver, signature, use.property.arguments));
     if (assigned) PUSH(db, &values, assigned);

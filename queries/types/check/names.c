@@ -54,7 +54,8 @@ static Draft *find_local(Checker *checker, const Node *at, Symbol name) {
 }
 
 Draft *check_self(Checker *checker, const Node *at) {
-    if (checker->device.hash) return check_device(checker, at, checker->device);
+    if (checker->devices.count && checker->devices.items[0].hash)
+        return check_device(checker, at, checker->devices.items[0]);
     Draft *self = find_local(checker, at, db_symbol(checker->db, TEXT("self")));
     if (!self) {
         const char *why =

@@ -185,6 +185,8 @@ static Draft *check_dereference(Checker *checker, const Node *node) {
     Db *db = checker->db;
     Draft *operand = check_operand(checker, node_child(node, 0), NO_HINT);
     if (draft_failed(operand)) return operand;
+    Draft *device = through_loan(checker, node, operand);
+    if (device) return device;
     if (type_kind(db, operand->type) == TYPE_REFERENCE &&
         type_kind(db, type_argument(db, operand->type, 0)) != TYPE_INTERFACE) {
         return draft_dereference(checker, node, operand);
@@ -229,7 +231,11 @@ Draft *check_reference(Checker *checker, const Node *node, TypeId hint) {
         return check_slice(checker, inner, source, is_mutable);
     }
     Draft *place = check_written(checker, inner, NO_HINT);
-    if (!require_addressable(checker, place)) return check_failed(checker, node);
+    if (place->bit_field && lent_device(checker, place).hash) {
+        place = as_place(checker, place);
+    } else if (!require_addressable(checker, place)) {
+        return check_failed(checker, node);
+    }
     TypeKind kind = type_kind(db, place->type);
     bool wants_owner = type_kind(db, hint) == TYPE_REFERENCE && SAME(type_argument(db, hint, 0), place->type);
     Draft *borrow = NULL;

@@ -86,10 +86,11 @@ void check_bit_field_reads(Checker *checker, const Draft *draft) {
     } else if (access && access->device.hash) {
         require_quiet_load(checker, draft->at, access, false);
     }
-    bool is_borrowed = draft->kind == EXPR_BORROW && draft->flags & EXPR_MUTABLE && bit_field_of(draft->children[0]);
-    if (is_borrowed && bit_field_of(draft->children[0])->device.hash &&
-        SAME(draft->children[0]->type, bit_field_of(draft->children[0])->whole)) {
-        check_gap(checker, draft->at, "borrowing an `@address` binding as `ref mut`");
+    // An argument that is borrowed implicitly, to be read, may be a copy.
+    bool is_borrowed = draft->kind == EXPR_BORROW && bit_field_of(draft->children[0]) &&
+                       (draft->flags & EXPR_MUTABLE || draft->at->kind == NODE_REF);
+    if ((is_borrowed || draft->kind == EXPR_LOCAL) && lent_device(checker, draft).hash) {
+        report_kept_loan(checker, draft->at);
     } else if (is_borrowed) {
         check_error(checker, draft->at, DIAG_REGISTER_ACCESS, "a register's field cannot be borrowed");
     }
