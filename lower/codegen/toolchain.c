@@ -1,5 +1,6 @@
 #include "lower/codegen/toolchain.h"
 
+#include "lower/codegen/tuning.h"
 #include "lower/mlir/dialect.h"
 #include "lower/mlir/foreign.h"
 #include "lower/symbol.h"
@@ -36,6 +37,7 @@ struct Toolchain {
     LLVMTargetMachineRef machines[TARGET_COUNT][2]; // by whether they optimise
     Arena arena;
     Work work;
+    bool is_tuned; // the task has entered its target's turn
     TextBuffer messages;
     LowerResult blame; // what a failure would now mean, without its text
     jmp_buf escape;
@@ -133,6 +135,8 @@ static LLVMContextRef llvm_context(Toolchain *toolchain) {
 }
 
 static LLVMTargetMachineRef target_machine(Toolchain *toolchain, const Target *target, bool optimize) {
+    if (!toolchain->is_tuned) tuning_enter(target);
+    toolchain->is_tuned = true;
     LLVMTargetMachineRef *machine = &toolchain->machines[target_index(target)][optimize];
     if (*machine) return *machine;
     LLVMTargetRef generator = NULL;
@@ -402,6 +406,8 @@ LowerResult toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *conte
     invariant_set_handler(&INVARIANT_HANDLER, toolchain);
     if (!setjmp(toolchain->escape)) task(toolchain, context);
     invariant_set_handler(NULL, NULL);
+    if (toolchain->is_tuned) tuning_leave();
+    toolchain->is_tuned = false;
     end_work(toolchain);
     toolchain->blame.text = text_finish(&toolchain->messages);
     return toolchain->messages.size ? toolchain->blame : (LowerResult){.status = LOWER_OK};
