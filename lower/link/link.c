@@ -9,7 +9,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 void link_begin(Link *link) {
@@ -79,34 +78,42 @@ static bool reads_other_files(const Link *link) {
     return link->options->inputs.count || link->options->linker_script;
 }
 
+static LowerResult remember_output(const Link *link, const struct stat *file) {
+    if (!reads_other_files(link))
+        cache_release(link->cache, cache_insert(link->cache, output_key(link, file), (Text){0}));
+    return (LowerResult){.status = LOWER_OK};
+}
+
 // False, with errno set, on failure.
-static bool write_new_file(const Link *link, const char *path, Text bytes) {
+static bool write_new_file(const Link *link, const char *path, Text bytes, struct stat *status) {
     output_begin_writing();
     FILE *file = fopen(path, "wxe");
-    bool written = file && fchmod(fileno(file), link->mode) == 0 && fwrite(bytes.bytes, bytes.size, 1, file);
+    bool written = file && fwrite(bytes.bytes, bytes.size, 1, file) && fflush(file) == 0 &&
+                   output_stamp(link, fileno(file), status);
     if (file) written &= fclose(file) == 0;
     output_end_writing();
     return written;
 }
 
 static LowerResult replace_output(const Link *link, const char *temporary, Text bytes) {
-    if (!write_new_file(link, temporary, bytes) || rename(temporary, link->output) != 0) {
+    struct stat written;
+    if (!write_new_file(link, temporary, bytes, &written) || rename(temporary, link->output) != 0) {
         LowerResult failure = output_cannot_write(link, strerror(errno));
         unlink(temporary);
         return failure;
     }
+    // Another build may have replaced it already.
     struct stat file;
-    if (!reads_other_files(link) && stat(link->output, &file) == 0) {
-        cache_release(link->cache, cache_insert(link->cache, output_key(link, &file), (Text){0}));
-    }
-    return (LowerResult){.status = LOWER_OK};
+    bool is_ours = stat(link->output, &file) == 0 && output_is_same(&written, &file);
+    return is_ours ? remember_output(link, &file) : (LowerResult){.status = LOWER_OK};
 }
 
 static LowerResult link_with_lld(Link *link) {
     struct stat file;
     if (stat(link->output, &file) == 0) {
         if (!S_ISREG(file.st_mode)) return output_cannot_write(link, "it exists and is not a regular file");
-        if (!reads_other_files(link) && is_current(link, &file)) return (LowerResult){.status = LOWER_OK};
+        if (!reads_other_files(link) && is_current(link, &file) && output_renew(link, &file))
+            return remember_output(link, &file);
     }
     output_remove_abandoned(link);
     const char *temporary = output_temporary_path(link);

@@ -69,5 +69,6 @@ void link_add_object(Link *link, Text object);
 bool link_recall(const Link *link, LinkUnit *unit);
 // Likewise for one function of a unit that it does not have. Its place must still be given.
 bool link_recall_function(const Link *link, const LinkUnit *unit, const PlacedFunction *placed);
-// Replaces the output, unless it is still the file that these units gave. Sets only the result's status and text.
+// Replaces the output, or only its time if it is still the file that these units gave. Sets only the result's status
+// and text.
 LowerResult link_executable(Link *link);

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <sys/random.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -49,6 +48,27 @@ const char *output_temporary_path(const Link *link) {
 LowerResult output_cannot_write(const Link *link, const char *cause) {
     return (LowerResult){.status = LOWER_UNWRITABLE,
                          .text = text_format(link->arena, "cannot write `%s`: %s", link->output, cause)};
+}
+
+bool output_stamp(const Link *link, int file, struct stat *status) {
+    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
+    clock_gettime(CLOCK_REALTIME, &times[1]);
+    return fchmod(file, link->mode) == 0 && futimens(file, times) == 0 && fstat(file, status) == 0;
+}
+
+bool output_renew(const Link *link, struct stat *status) {
+    int file = open(link->output, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0) return false;
+    struct stat now;
+    bool is_renewed = fstat(file, &now) == 0 && output_is_same(status, &now) && output_stamp(link, file, status);
+    close(file);
+    return is_renewed;
+}
+
+bool output_is_same(const struct stat *then, const struct stat *now) {
+    return now->st_dev == then->st_dev && now->st_ino == then->st_ino && now->st_size == then->st_size &&
+           now->st_mode == then->st_mode && now->st_mtim.tv_sec == then->st_mtim.tv_sec &&
+           now->st_mtim.tv_nsec == then->st_mtim.tv_nsec;
 }
 
 void output_begin_writing(void) {

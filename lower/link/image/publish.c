@@ -8,7 +8,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -51,9 +50,7 @@ static bool same_time(struct timespec left, struct timespec right) {
 
 // A second name would see the patches. Renaming changes the status time, which is therefore compared apart.
 static bool has_same_contents(const Copy *copy, const struct stat *now) {
-    const struct stat *then = &copy->status;
-    return copy->is_known && now->st_dev == then->st_dev && now->st_ino == then->st_ino && now->st_nlink == 1 &&
-           now->st_size == then->st_size && now->st_mode == then->st_mode && same_time(now->st_mtim, then->st_mtim);
+    return copy->is_known && now->st_nlink == 1 && output_is_same(&copy->status, now);
 }
 
 static bool is_unaltered(const Copy *copy, const struct stat *now) {
@@ -102,13 +99,6 @@ static bool write_whole(int file, Sections *sections, uint64_t *total) {
     return ftruncate(file, (off_t)sections->file_offsets[REGION_COUNT]) == 0;
 }
 
-// The kernel stamps a write with a coarse clock. Against an exact time, even a write within the same tick shows.
-static bool finish_file(int file, const Link *link, struct stat *status) {
-    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
-    clock_gettime(CLOCK_REALTIME, &times[1]);
-    return fchmod(file, link->mode) == 0 && futimens(file, times) == 0 && fstat(file, status) == 0;
-}
-
 // Opening fails if the file is running. A write lease is granted only if nothing else has it open or mapped, such as a
 // debugger. Breaking one sends a signal, so that is made one which is ignored.
 static bool is_ours_alone(int file) {
@@ -133,7 +123,7 @@ static bool patch_spare(Turn *turn) {
     struct stat status;
     bool patched = file >= 0 && fstat(file, &status) == 0 && is_unaltered(spare, &status) && is_ours_alone(file) &&
                    write_lacked(file, turn->sections, spare, &turn->result.bytes_written) &&
-                   finish_file(file, turn->link, &turn->fresh.status);
+                   output_stamp(turn->link, file, &turn->fresh.status);
     if (file >= 0) patched &= close(file) == 0;
     output_end_writing();
     return patched;
@@ -144,7 +134,7 @@ static bool write_new_file(Turn *turn, const char *path) {
     output_begin_writing();
     int file = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR);
     bool written = file >= 0 && write_whole(file, turn->sections, &turn->result.bytes_written) &&
-                   finish_file(file, turn->link, &turn->fresh.status);
+                   output_stamp(turn->link, file, &turn->fresh.status);
     if (file >= 0) written &= close(file) == 0;
     output_end_writing();
     return written;
@@ -204,7 +194,8 @@ LowerResult publish(Publisher *publisher, Sections *sections, bool has_moved, co
     bool exists = lstat(link->output, &status) == 0;
     if (exists && !S_ISREG(status.st_mode)) return output_cannot_write(link, "it exists and is not a regular file");
     if (!exists || !is_unaltered(output, &status)) forget(output);
-    if (output->is_known && !output->lack_count && (status.st_mode & ALLPERMS) == link->mode) {
+    if (output->is_known && !output->lack_count && (status.st_mode & ALLPERMS) == link->mode &&
+        output_renew(link, &output->status)) {
         return (LowerResult){.status = LOWER_OK};
     }
     if (!output->is_known) output_remove_abandoned(link);
