@@ -2,6 +2,7 @@
 install(TARGETS secc secd DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/stdlib DESTINATION share/secd FILES_MATCHING PATTERN "*.sec")
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/secd)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/integrations/bazel DESTINATION share/secd REGEX "/example/bazel-" EXCLUDE)
 
 # The manual page and the completions are written from the table that secc itself reads.
 add_executable(describe-commands describe_commands.c)
