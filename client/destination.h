@@ -7,3 +7,5 @@
 bool destination_check(Client *client, const char *path);
 // NULL and `-` are standard output. Reports a failure.
 bool destination_write(Client *client, const char *path, Text text);
+// Likewise, but a failure leaves a regular file as it was.
+bool destination_replace(Client *client, const char *path, Text text);

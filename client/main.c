@@ -6,7 +6,6 @@
 #include "client/program.h"
 #include "client/relay.h"
 #include "client/watch.h"
-#include "core/diagnostics/listing.h"
 #include "core/wire/counters.h"
 #include "core/wire/help.h"
 
@@ -75,32 +74,24 @@ static bool ask_server(Client *client, Reply *reply) {
     return answered;
 }
 
-static void print_help(Client *client) {
-    TextBuffer text = {.arena = &client->arena};
-    if (client->line.version) {
-        text_append(&text, TEXT("secc " SECD_VERSION "\n"));
-    } else if (client->line.command == COMMAND_DIAGNOSTICS) {
-        listing_print(&text, client->line.input, client->line.json, &client->diagnostics);
-    } else {
-        help_print(&text, client->line.topic);
-    }
-    destination_write(client, NULL, text_finish(&text));
+static void write_files(Client *client, Reply *reply) {
+    const CommandLine *line = &client->line;
+    TextBuffer *parts = reply->parts;
+    bool is_made = reply->status == 0 && (line->command == COMMAND_BUILD ||
+                                          destination_replace(client, line->output, text_finish(&parts[FRAME_RESULT])));
+    if (is_made && line->depfile) destination_replace(client, line->depfile, text_finish(&parts[FRAME_DEPFILE]));
+    destination_write(client, NULL, text_finish(&parts[FRAME_OUTPUT]));
+    // The server leaves out what would overwrite a source.
+    if (line->trace_file && parts[FRAME_TRACE].size)
+        destination_write(client, line->trace_file, text_finish(&parts[FRAME_TRACE]));
+    if (line->stats_file && parts[FRAME_STATS].size)
+        destination_write(client, line->stats_file, text_finish(&parts[FRAME_STATS]));
 }
 
-static void write_files(Client *client, Reply *reply, bool answered) {
-    const CommandLine *line = &client->line;
-    if (answered && reply->status == 0 && line->command != COMMAND_BUILD) {
-        destination_write(client, line->output, text_finish(&reply->parts[FRAME_RESULT]));
-    }
-    if (answered && reply->status == 0 && line->depfile)
-        destination_write(client, line->depfile, text_finish(&reply->parts[FRAME_DEPFILE]));
-    if (answered) destination_write(client, NULL, text_finish(&reply->parts[FRAME_OUTPUT]));
-    if (answered && line->trace_file)
-        destination_write(client, line->trace_file, text_finish(&reply->parts[FRAME_TRACE]));
-    if (!line->stats_file) return;
-    TextBuffer stats = answered ? reply->parts[FRAME_STATS] : (TextBuffer){.arena = &client->arena};
-    if (!stats.size) counters_print_json(&stats, &(Counters){0});
-    destination_write(client, line->stats_file, text_finish(&stats));
+static void write_empty_stats(Client *client) {
+    TextBuffer stats = {.arena = &client->arena};
+    counters_print_json(&stats, &(Counters){0});
+    destination_write(client, client->line.stats_file, text_finish(&stats));
 }
 
 static void print_errors(Text text) {
@@ -117,7 +108,8 @@ static int print_own_diagnostics(Client *client) {
 
 static int show_reply(Client *client, Reply *reply, bool answered) {
     const CommandLine *line = &client->line;
-    write_files(client, reply, answered);
+    if (answered) write_files(client, reply);
+    if (!answered && line->stats_file) write_empty_stats(client);
 
     // Standard error holds one JSON document, so there a failure of the client's stands in for the server's report.
     bool failed = client->diagnostics.count > 0;
@@ -140,8 +132,9 @@ static int serve(Client *client) {
     if (line->watches && !client->diagnostics.count) return watch_repeat(client, (Round){ask_server, show_reply});
     Reply reply = {0};
     bool answered = false;
-    if (!client->diagnostics.count && (line->command == COMMAND_HELP || line->command == COMMAND_DIAGNOSTICS)) {
-        print_help(client);
+    TextBuffer help = {.arena = &client->arena};
+    if (!client->diagnostics.count && help_answer(&help, line, &client->diagnostics)) {
+        destination_write(client, NULL, text_finish(&help));
     } else if (!client->diagnostics.count) {
         answered = ask_server(client, &reply);
     }

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,6 +25,16 @@ static uint64_t number_setting(const char *variable, uint64_t otherwise) {
     return otherwise;
 }
 
+// The limits of whoever started the server are not those of its other clients.
+static void lift_soft_limits(void) {
+    static const int RESOURCES[] = {RLIMIT_AS, RLIMIT_CPU, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_NOFILE, RLIMIT_NPROC};
+    for (size_t i = 0; i < COUNT_OF(RESOURCES); i++) {
+        struct rlimit limit;
+        if (getrlimit(RESOURCES[i], &limit) == 0)
+            setrlimit(RESOURCES[i], &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    }
+}
+
 int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], "--version") == 0) return puts("secd " SECD_VERSION) == EOF;
     bool shared = count == 3 && strcmp(arguments[1], LAUNCH_LISTEN) == 0;
@@ -36,6 +47,8 @@ int main(int count, char **arguments) {
     // Such a write fails with an error instead, which is reported.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); // if a worker inherited it ignored, the linker's status would be lost
+    if (shared) lift_soft_limits();
     mode_t given_umask = umask(S_IRWXG | S_IRWXO); // each output gets its own caller's mode explicitly
     uv_disable_stdio_inheritance();
 

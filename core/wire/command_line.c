@@ -316,6 +316,19 @@ static void read_operands(Parser *parser, CommandLine *line) {
     }
 }
 
+// The output would be lost under the other file.
+static void check_destinations(Parser *parser, CommandLine *line) {
+    static const Option OTHERS[] = {OPTION_DEPFILE, OPTION_STATS_FILE, OPTION_TRACE};
+    const char *output = parser->values[OPTION_OUTPUT];
+    if (!output || strcmp(output, "-") == 0 || text_starts_with(text_of(output), TEXT("/dev/"))) return;
+    for (size_t i = 0; i < COUNT_OF(OTHERS); i++) {
+        if (!parser->values[OTHERS[i]] || strcmp(parser->values[OTHERS[i]], output) != 0) continue;
+        reject(parser, DIAG_USAGE, TEXT("choose another name"), "`-o` and `--%s` both name `%s`",
+               command_option_info(OTHERS[i])->name, output);
+        line->stats_file = line->trace_file = NULL;
+    }
+}
+
 static void check_watch(Parser *parser, CommandLine *line) {
     Command command = line->command;
     line->watches = true;
@@ -346,6 +359,7 @@ CommandLine command_line_parse(Arena *arena, Words arguments, Diagnostics *diagn
         return line;
     }
     check_options(&parser);
+    check_destinations(&parser, &line);
     if (parser.command == COMMAND_COUNT) {
         reject(&parser, DIAG_USAGE, usage(&parser), "no command is given");
     } else {

@@ -1,5 +1,7 @@
 #include "core/wire/help.h"
 
+#include "core/diagnostics/listing.h"
+
 enum { SUMMARY_COLUMN = 34 };
 
 static const char *const COMMAND_HEADINGS[COMMAND_COUNT] = {[COMMAND_CHECK] = "Building",
@@ -71,14 +73,25 @@ static void print_overview(TextBuffer *out) {
              "4 the compiler's fault.\n"));
 }
 
-void help_print(TextBuffer *out, Command topic) {
-    if (topic == COMMAND_COUNT) {
-        print_overview(out);
-        return;
-    }
+static void print_topic(TextBuffer *out, Command topic) {
     const CommandInfo *info = command_info(topic);
     text_appendf(out, "secc %s: %s\n\nusage: secc %s [OPTIONS]%s%s\n", info->name, info->summary, info->name,
                  *info->operands ? " " : "", info->operands);
     if (topic == COMMAND_WATCH) text_append(out, TEXT("\nCOMMAND takes its usual input and options.\n"));
     print_options(out, topic);
+}
+
+bool help_answer(TextBuffer *out, const CommandLine *line, Diagnostics *diagnostics) {
+    if (line->command == COMMAND_DIAGNOSTICS) {
+        listing_print(out, line->input, line->json, diagnostics);
+    } else if (line->command != COMMAND_HELP) {
+        return false;
+    } else if (line->version) {
+        text_append(out, TEXT("secc " SECD_VERSION "\n"));
+    } else if (line->topic == COMMAND_COUNT) {
+        print_overview(out);
+    } else {
+        print_topic(out, line->topic);
+    }
+    return true;
 }

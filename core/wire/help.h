@@ -1,11 +1,10 @@
 // The text of `secc help`, made from the table of commands.
 #pragma once
 
-#include "core/base/text.h"
-#include "core/wire/commands.h"
+#include "core/wire/command_line.h"
 
-// Describes one command, or secc as a whole if `topic` is COMMAND_COUNT.
-void help_print(TextBuffer *out, Command topic);
+// Answers `help`, `--version` and `diagnostics`, which need no server. False for any other command.
+bool help_answer(TextBuffer *out, const CommandLine *line, Diagnostics *diagnostics);
 
 typedef struct {
     const char *name, *summary;

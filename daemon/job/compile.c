@@ -5,6 +5,7 @@
 #include "daemon/job/explanation.h"
 #include "daemon/job/layouts.h"
 #include "daemon/job/lowering.h"
+#include "daemon/job/output.h"
 #include "daemon/job/plans.h"
 #include "daemon/job/recomputed.h"
 #include "daemon/job/statistics.h"
@@ -158,6 +159,7 @@ bool compile_job(Job *job, Db *db, Sources *sources, Backend *backend) {
         plans = lock >= 0 ? make_plans(job, db, sources) : (ProjectPlans){0};
     }
     bool is_sound = !plans.answer.broken && compile_plans(job, &plans, db, sources, backend);
+    output_spare_sources(job, sources);
     job->counters.counts[COUNTER_FILES_READ] += sources_end(sources);
     bool advances = counter_is_needed(&plans) && !job->cancelled && !diagnostics_exit_status(&job->diagnostics);
     if (advances) counter_advance(job, &plans);

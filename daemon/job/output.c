@@ -38,7 +38,10 @@ static const char *run_path(Job *job) {
     text_appendf(&identity, "%s %s %s %s %s %d %d %s", plan->request.entry.bytes, settings->target.bytes,
                  settings->variant.bytes, plan->platform_name.bytes, plan->profile.bytes, job->line.command,
                  plan->request.unchecked, job->request.library);
+    if (job->line.given[OPTION_BUILD_NUMBER]) text_appendf(&identity, " %" PRIu64, job->line.build_number);
     FOR_EACH (parameter, job->line.parameters) text_appendf(&identity, "%c%s", 0, *parameter);
+    FOR_EACH (library, job->line.libraries)
+        text_appendf(&identity, "%c%s", 0, path_join(&job->arena, job->request.directory, *library));
     return text_format(&job->arena, "%s/%.*s%s%016" PRIx64, job->request.run_directory, LONGEST_NAME, program_name(job),
                        output_workspace_mark(job), hash_bytes(identity.bytes, identity.size, 0))
         .bytes;
@@ -83,4 +86,25 @@ const char *output_choose(Job *job, const Sources *sources) {
     }
     if (!job->line.output) JOB_HELP(job, "choose another name with `-o`");
     return NULL;
+}
+
+// These name the caller's descriptors, of which the server can tell nothing.
+static bool is_callers_own(const char *path) {
+    return text_starts_with(text_of(path), TEXT("/dev/fd/")) || text_starts_with(text_of(path), TEXT("/proc/"));
+}
+
+void output_spare_sources(Job *job, const Sources *sources) {
+    CommandLine *line = &job->line;
+    const char **destinations[] = {&line->output, &line->depfile, &line->stats_file, &line->trace_file};
+    // What `build` makes was checked as it was chosen.
+    for (size_t i = line->command == COMMAND_BUILD; i < COUNT_OF(destinations); i++) {
+        const char *given = *destinations[i];
+        struct stat file;
+        if (!given || is_callers_own(given) ||
+            stat(path_join(&job->arena, job->request.directory, given), &file) != 0 || !S_ISREG(file.st_mode) ||
+            !sources_include(sources, &file))
+            continue;
+        JOB_REPORT(job, DIAG_OUTPUT_IS_SOURCE, "will not write to `%s`, which is a source file", given);
+        *destinations[i] = NULL;
+    }
 }

@@ -8,3 +8,5 @@
 const char *output_choose(Job *job, const Sources *sources);
 // What the names of all the programs that `run` and `test` keep for the job's workspace contain.
 const char *output_workspace_mark(Job *job);
+// Reports each file that the caller is to write and that was read as a source, and takes it off the command line.
+void output_spare_sources(Job *job, const Sources *sources);

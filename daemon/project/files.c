@@ -44,6 +44,10 @@ bool files_replace(Job *job, const char *path, Text contents) {
     char resolved[PATH_MAX];
     struct stat status;
     bool exists = realpath(path, resolved) && stat(resolved, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) {
+        JOB_REPORT(job, DIAG_UNWRITABLE_OUTPUT, "cannot write `%s`: it is not a regular file", files_shown(job, path));
+        return false;
+    }
     if (exists && access(resolved, W_OK) != 0) return files_fail(job, path);
     const char *real = exists ? resolved : path;
     char *temporary = (char *)path_join(&job->arena, path_parent(&job->arena, real), ".secc-XXXXXX");

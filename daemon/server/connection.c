@@ -67,7 +67,6 @@ static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 
 // Reading goes on after the request, to learn when the client goes away.
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
-
     Connection *connection = stream->data;
     if (size == 0) return;
     if (size > 0 && connection->state == STREAMING) {
@@ -192,6 +191,15 @@ void connection_send_progress(Connections *connections) {
         send_small(connection, &arena, FRAME_PROGRESS, job_activity(connection->job, &arena));
     }
     arena_free(&arena);
+}
+
+void connection_close_lasting(Connections *connections) {
+    Connection *connection;
+    LIST_FOREACH (connection, &connections->open, link) {
+        bool watches = connection->state == AWAITING_JOB && connection->job->request.awaited_revision;
+        if (watches || connection->state == STREAMING || connection->state == AWAITING_REQUEST)
+            close_connection(connection);
+    }
 }
 
 void connection_close_all(Connections *connections, bool stopped) {

@@ -35,6 +35,9 @@ void connection_send(Connection *connection, Text bytes);
 void connection_hold(Job *job);
 // Tells each waiting terminal what its job is doing.
 void connection_send_progress(Connections *connections);
+// Closes the connections that could last for ever: editors, watches, and those that have asked nothing. Their clients
+// turn to another server.
+void connection_close_lasting(Connections *connections);
 // Closes every connection that has no reply yet, which cancels its job. If `stopped`, clients are told so, and will not
 // retry.
 void connection_close_all(Connections *connections, bool stopped);

@@ -124,3 +124,11 @@ bool pool_submit(Pool *pool, Job *job) {
     workspace_submit(tenant->workspace, job);
     return true;
 }
+
+void pool_cancel(Pool *pool, Job *job) {
+    job->cancelled = true;
+    Tenant *tenant;
+    TAILQ_FOREACH (tenant, &pool->tenants, link) {
+        if (workspace_withdraw(tenant->workspace, job)) deliver(pool, job);
+    }
+}

@@ -40,3 +40,5 @@ void pool_init(Pool *pool, uv_loop_t *loop, const char *build, uint64_t memory_l
 void pool_settle(Pool *pool);
 // False, with an error in the job, if its workspace cannot be opened.
 bool pool_submit(Pool *pool, Job *job);
+// The job comes back as soon as it can, without waiting for those before it.
+void pool_cancel(Pool *pool, Job *job);

@@ -85,6 +85,7 @@ static void on_tick(uv_timer_t *timer) {
     bool unused = is_idle(server) && (uv_now(&server->loop) - server->last_used) / 1000 >= settings->idle_seconds;
     if (unused || !is_still(settings->socket, &server->socket) || !is_still(settings->program, &server->program)) {
         stop_listening(server);
+        connection_close_lasting(&server->connections);
         exit_if_done(server);
     }
 }

@@ -5,6 +5,7 @@
 #include "core/wire/help.h"
 #include "daemon/job/input.h"
 #include "daemon/job/path.h"
+#include "daemon/project/files.h"
 #include "daemon/workspace/disk.h"
 
 #include <errno.h>
@@ -49,21 +50,17 @@ static void read_arguments(Job *job, Words startup_arguments, const WorkRequest 
 // False if no workspace is needed.
 static bool route(Job *job) {
     const CommandLine *line = &job->line;
-    if (line->command == COMMAND_HELP) {
-        TextBuffer text = {.arena = &job->arena};
-        if (line->version) {
-            text_append(&text, TEXT("secc " SECD_VERSION "\n"));
-        } else {
-            help_print(&text, line->topic);
-        }
-        frame_append(&job->reply, FRAME_OUTPUT, text_finish(&text));
+    TextBuffer help = {.arena = &job->arena};
+    if (help_answer(&help, line, &job->diagnostics)) {
+        frame_append(&job->reply, FRAME_OUTPUT, text_finish(&help));
         return false;
     }
-    if (command_info(line->command)->traits & TRAIT_COMPILES && !command_line_runs(line) && !line->watches)
-        return input_resolve(job);
+    bool compiles = command_info(line->command)->traits & TRAIT_COMPILES && !command_line_runs(line) && !line->watches;
+    if (compiles || (line->given[OPTION_CHECK] && !line->given[OPTION_STDIN])) return input_resolve(job);
     JOB_REPORT(job, DIAG_USAGE, "a worker only compiles, so it does not serve `secc %s`",
                command_info(line->watches ? COMMAND_WATCH : line->command)->name);
     if (line->command == COMMAND_TEST) JOB_HELP(job, "`secc build --tests` makes a program that runs the tests");
+    if (line->command == COMMAND_FMT) JOB_HELP(job, "it does serve `secc fmt --check`, for files");
     return false;
 }
 
@@ -82,21 +79,33 @@ Job *action_begin(const WorkerSettings *settings, const WorkRequest *request) {
     return job;
 }
 
-static void write_file(Job *job, const char *given, Text contents, TextBuffer *standard_output) {
+// All requests would wait with it for a pipe's reader, so it does not block.
+static bool write_in_place(const char *path, Text contents) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, DEFFILEMODE);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!file) return false;
+    bool is_written = !contents.size || fwrite(contents.bytes, contents.size, 1, file) == 1;
+    return fclose(file) == 0 && is_written;
+}
+
+// As with secc, a result or a depfile that is a regular file is replaced in one step.
+static void write_file(Job *job, const char *given, TextBuffer *parts, FrameKind kind, TextBuffer *standard_output) {
+    Text contents = text_finish(&parts[kind]);
     if (!given || strcmp(given, "-") == 0) {
         text_append(standard_output, contents);
         return;
     }
     const char *path = path_join(&job->arena, job->request.directory, given);
     char real[PATH_MAX];
+    struct stat existing;
     if (realpath(path, real) && command_line_names_source(real)) {
         JOB_REPORT(job, DIAG_OUTPUT_IS_SOURCE, "will not write to `%s`, which is a source file", given);
-        return;
+    } else if ((kind == FRAME_RESULT || kind == FRAME_DEPFILE) &&
+               (lstat(path, &existing) != 0 || S_ISREG(existing.st_mode))) {
+        files_replace(job, path, contents);
+    } else if (!write_in_place(path, contents)) {
+        JOB_REPORT(job, DIAG_UNWRITABLE_OUTPUT, "cannot write `%s`: %s", given, strerror(errno));
     }
-    FILE *file = fopen(path, "we");
-    bool is_written = file && (!contents.size || fwrite(contents.bytes, contents.size, 1, file) == 1);
-    if (file && fclose(file) != 0) is_written = false;
-    if (!is_written) JOB_REPORT(job, DIAG_UNWRITABLE_OUTPUT, "cannot write `%s`: %s", given, strerror(errno));
 }
 
 WorkResponse action_finish(Job *job) {
@@ -110,12 +119,12 @@ WorkResponse action_finish(Job *job) {
     const CommandLine *line = &job->line;
     TextBuffer output = {.arena = &job->arena};
     job->diagnostics = (Diagnostics){0}; // the job's own are printed already
-    if (!status && line->command != COMMAND_BUILD)
-        write_file(job, line->output, text_finish(&parts[FRAME_RESULT]), &output);
-    if (!status && line->depfile) write_file(job, line->depfile, text_finish(&parts[FRAME_DEPFILE]), &output);
+    if (!status && line->command != COMMAND_BUILD) write_file(job, line->output, parts, FRAME_RESULT, &output);
+    if (!status && !job->diagnostics.count && line->depfile)
+        write_file(job, line->depfile, parts, FRAME_DEPFILE, &output);
     text_append(&output, text_finish(&parts[FRAME_OUTPUT]));
-    if (line->trace_file) write_file(job, line->trace_file, text_finish(&parts[FRAME_TRACE]), &output);
-    if (line->stats_file) write_file(job, line->stats_file, text_finish(&parts[FRAME_STATS]), &output);
+    if (line->trace_file) write_file(job, line->trace_file, parts, FRAME_TRACE, &output);
+    if (line->stats_file) write_file(job, line->stats_file, parts, FRAME_STATS, &output);
 
     // As with secc, JSON diagnostics are one document, so there a failure to write stands in for the job's report.
     if (!job->diagnostics.count || !line->json_diagnostics) text_append(&output, text_finish(&parts[FRAME_ERRORS]));

@@ -5,11 +5,12 @@
 #include "daemon/server/pool.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 64 << 10 };
+enum { READ_SIZE = 64 << 10, READER_CHECK_MILLISECONDS = 200 };
 
 // A request that is not answered yet.
 typedef struct Pending {
@@ -41,6 +42,7 @@ typedef struct {
 
     uv_fs_t writing;
     int output;
+    uv_timer_t reader_check;
     STAILQ_HEAD(, Outgoing) outgoing; // the first is being written
 } Worker;
 
@@ -138,7 +140,7 @@ static void accept_request(Worker *worker, Pending *pending) {
     }
     forget(pending);
     Pending *running = first_with_id(worker, id);
-    if (running) running->job->cancelled = true;
+    if (running) pool_cancel(&worker->pool, running->job);
 }
 
 static void decode_input(Worker *worker) {
@@ -155,12 +157,25 @@ static void decode_input(Worker *worker) {
     worker->input_size = input.size;
 }
 
+// If Bazel was killed, nobody waits for the answers. The first that fails to be written ends the process.
+static void check_for_reader(uv_timer_t *timer) {
+    Worker *worker = timer->data;
+    if (poll(&(struct pollfd){.fd = worker->output}, 1, 0) <= 0) return;
+    Pending *pending;
+    TAILQ_FOREACH (pending, &worker->pending, link) {
+        if (pending->job) pool_cancel(&worker->pool, pending->job);
+    }
+}
+
 // `fault` is NULL if the input ended well.
 static void end_input(Worker *worker, const char *fault) {
     if (fault) fprintf(stderr, "secc: the worker cannot read on: %s\n", fault);
     worker->exit_status = fault ? EXIT_FAILURE : EXIT_SUCCESS;
     worker->has_input_ended = true;
     exit_if_done(worker);
+    worker->reader_check.data = worker;
+    uv_timer_init(&worker->loop, &worker->reader_check);
+    uv_timer_start(&worker->reader_check, check_for_reader, 0, READER_CHECK_MILLISECONDS);
 }
 
 static void read_more(Worker *worker);

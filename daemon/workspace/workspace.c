@@ -167,6 +167,15 @@ void workspace_submit(Workspace *workspace, Job *job) {
     pthread_cond_signal(&workspace->changed);
 }
 
+bool workspace_withdraw(Workspace *workspace, Job *job) {
+    pthread_mutex_lock(&workspace->lock);
+    Job *waiting = STAILQ_FIRST(&workspace->waiting);
+    while (waiting && waiting != job) waiting = STAILQ_NEXT(waiting, link);
+    if (waiting) STAILQ_REMOVE(&workspace->waiting, job, Job, link);
+    pthread_mutex_unlock(&workspace->lock);
+    return waiting;
+}
+
 size_t workspace_bytes_held(const Workspace *workspace) {
     return workspace->bytes_held;
 }

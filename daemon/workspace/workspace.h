@@ -18,5 +18,7 @@ Workspace *workspace_create(WorkspaceHost host);
 // Waits for the jobs that it has, then frees all it holds, which takes a while.
 void workspace_destroy(Workspace *workspace);
 void workspace_submit(Workspace *workspace, Job *job);
+// Takes back a job that is still waiting its turn here; false if it is not.
+bool workspace_withdraw(Workspace *workspace, Job *job);
 // As of the last job delivered.
 size_t workspace_bytes_held(const Workspace *workspace);

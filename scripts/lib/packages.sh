@@ -8,7 +8,7 @@ install_packages() {
                  llvm-22 llvm-22-dev libmlir-22-dev mlir-22-tools libzstd-dev zlib1g-dev
                  libuv1-dev libxxhash-dev libjansson-dev libutf8proc-dev libgmp-dev libpopt-dev libcriterion-dev
                  libtomlplusplus-dev libprotobuf-c-dev protobuf-c-compiler"
-        [test]="python3 gdb qemu-user qemu-system-arm qemu-system-misc nodejs
+        [test]="python3 make gdb qemu-user qemu-system-arm qemu-system-misc nodejs
                 libc6-dev-arm64-cross libc6-dev-riscv64-cross libc6-dev-s390x-cross libc6-dev-armhf-cross
                 libgcc-12-dev-arm64-cross libgcc-12-dev-riscv64-cross libgcc-12-dev-s390x-cross
                 libgcc-12-dev-armhf-cross time"

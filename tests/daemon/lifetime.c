@@ -91,6 +91,20 @@ Test(lifetime, a_server_exits_when_its_socket_is_removed_and_spares_its_successo
     cr_assert_eq(server_pid(), successor);
 }
 
+Test(lifetime, a_watch_and_a_silent_client_keep_no_outdated_server) {
+    pid_t server = start_server();
+    int silent = connect_to(socket_path());
+    Process watch = secc_start("watch build a.sec");
+    WAIT_UNTIL(access("a", X_OK) == 0 && requests_in_flight() == 1);
+    cr_assert_eq(unlink(socket_path()), 0);
+    WAIT_UNTIL(!is_running(server));
+    write_file("a.sec", program_returning("7"));
+    WAIT_UNTIL(run_program("./a") == 7);
+    kill(watch.pid, SIGTERM);
+    process_finish(watch);
+    close(silent);
+}
+
 Test(lifetime, an_installed_server_exits_when_its_program_is_removed) {
     write_file("a.sec", program_returning("0"));
     write_file("prefix/bin/.keep", "");

@@ -2,6 +2,7 @@
 #include "scratch.h"
 
 #include <elf.h>
+#include <glob.h>
 #include <stdio.h>
 
 SCRATCH_SUITE(linking);
@@ -63,6 +64,17 @@ Test(linking, a_changed_object_is_linked_again_without_compiling) {
     compile_gauge(2, "-c");
     cr_assert_eq(count_of("run a.sec --link gauge.o", 12, "functions_compiled"), 0);
     expect("run a.sec", 1, "undefined symbol `gauge`");
+}
+
+Test(linking, runs_with_different_objects_do_not_share_a_program) {
+    write_file("a.sec", CALLS_GAUGE);
+    compile_gauge(1, "-c -o one.o");
+    compile_gauge(2, "-c -o two.o");
+    expect("run a.sec --link one.o", 11, NULL);
+    expect("run a.sec --link two.o", 12, NULL);
+    glob_t programs;
+    cr_assert(glob(".cache/run/*", 0, NULL, &programs) == 0 && programs.gl_pathc == 2);
+    globfree(&programs);
 }
 
 Test(linking, archives_shared_libraries_and_names_can_be_given) {

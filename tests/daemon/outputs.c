@@ -60,6 +60,12 @@ Test(outputs, no_output_replaces_a_source) {
     expect("build a.sec -o real", 1, "source file");
     expect("emit-ir a.sec -o alias", 1, "source file");
     expect("check a.sec --stats-file real", 1, "source file");
+    write_file("app/.keep", "");
+    cr_assert_eq(symlink("../real", "app/main.sec"), 0);
+    expect("emit-ir app -o real", 1, "source file");
+    expect("check app --depfile real", 1, "source file");
+    expect("check app --stats-file real", 1, "source file");
+    expect("build app -o out --trace real", 1, "source file");
     cr_assert_eq(symlink("real", "real.sec"), 0);
     expect("build real.sec", 1, "source file");
     cr_assert_str_eq(read_file("real"), source);
@@ -71,6 +77,10 @@ Test(outputs, an_unusable_output_is_named) {
     cr_assert(mkdir("a", ACCESSPERMS) == 0 && mkfifo("pipe", 0600) == 0);
     expect("build a.sec", 1, "cannot write `a`: it is a directory");
     expect("build a.sec -o pipe", 1, "not a regular file");
+    cr_assert_eq(mkfifo("out.ll", 0600), 0);
+    expect("build a.sec -o out --keep-llvm", 1, "`out.ll`: it is not a regular file");
+    expect("build a.sec -o out --stats-file out", 1, "both name `out`");
+    cr_assert_eq(status_of("./out"), 0);
     expect("build a.sec -o no/out", 1, "cannot write `no/out`: No such file");
     expect("emit-ir a.sec -o no/out", 1, "cannot write `no/out`: No such file");
 }

@@ -57,9 +57,12 @@ static void expect_builds_to_succeed(int version) {
 Test(scarcity, a_full_disk_is_named_and_leaves_the_previous_output) {
     mount_small_disk("disk");
     expect_builds_to_succeed(1);
+    write_file("disk/app.ll", "previous");
     fill_disk("disk");
     expect_builds_to_fail("No space left on device");
     expect("emit-llvm app -o disk/app.ll", 1, "No space left on device");
+    cr_assert_str_eq(read_file("disk/app.ll"), "previous");
+    cr_assert_eq(count_files("disk/.sec?-*"), 0);
     cr_assert_eq(unlink("disk/ballast"), 0);
     expect_builds_to_succeed(2);
     umount2("disk", MNT_DETACH);
@@ -74,6 +77,13 @@ Test(scarcity, a_limit_on_the_size_of_files_is_named_and_leaves_the_server_runni
     cr_assert_eq(prlimit(server, RLIMIT_FSIZE, &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY}, NULL), 0);
     expect_builds_to_succeed(2);
     cr_assert_eq(server_pid(), server);
+}
+
+Test(scarcity, the_soft_limits_of_the_first_client_bind_no_other) {
+    write_file("a.sec", program_returning("7"));
+    cr_assert_eq(
+        process_finish(process_start("prlimit", format("--fsize=1000: %s check a.sec", built_path("secc")))).status, 0);
+    expect("run a.sec", 7, NULL);
 }
 
 Test(scarcity, a_full_cache_only_costs_time) {

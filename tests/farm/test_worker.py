@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -26,6 +27,19 @@ fn Spin() int {
     return n
 }
 fn main() int { return Never }
+"""
+SWITCHES = """module main
+fn Step(n: int) int {
+    if n % 5 == 0 { return n / 7 + 1 }
+    if n % 5 == 1 { return n * 3 }
+    if n % 5 == 2 { return n + 11 }
+    return n - 1
+}
+fn main() int {
+    let mut n := 1
+    for i in 0..<1000 { n = Step(n + i) % 100 }
+    return n
+}
 """
 
 
@@ -145,9 +159,11 @@ class Farm(unittest.TestCase):
 class Protocol(Farm):
     def test_only_responses_reach_standard_output(self):
         self.checkout("a")
+        self.write("a/empty/empty.sec", "module empty\n")
         worker = self.start()
         for arguments, printed in [(["eval", "main.sec", "leaf.Result() * 6"], "42\n"), (["--version"], "secc "),
-                                   ([*BUILD, "--stats"], "queries"), (["emit-llvm", "main.sec"], "define ")]:
+                                   ([*BUILD, "--stats"], "queries"), (["emit-llvm", "main.sec"], "define "),
+                                   (["diagnostics", "B1001"], "bad-usage"), (["fmt", "--check", "empty"], "")]:
             response = worker.ask(arguments, sandboxDir="a", verbosity=10)
             self.assertEqual(response["exitCode"], 0)
             self.assertIn(printed, response["output"])
@@ -187,11 +203,13 @@ class Protocol(Farm):
     def test_a_bad_request_fails_alone(self):
         self.checkout("a")
         self.write("a/hungry.sec", ENDLESS.replace("let mut n := 0", "let mut big: int[100000]\n let mut n := big[1]"))
+        os.mkfifo(self.folder / "a/pipe")
         worker = self.start()
         for arguments, sandbox, cause in [
                 ([], "a", "no command"), (["run", "main.sec"], "a", "only compiles"), (["stop"], "a", "only compiles"),
                 (BUILD, "nowhere", "cannot enter"), (["check", "main.sec\0x"], "a", "NUL"), (["@none"], "a", "none"),
-                (["emit-ir", "main.sec", "-o", "no/out"], "a", "cannot write"),
+                (["emit-ir", "main.sec", "-o", "no/out"], "a", "cannot write"), (["fmt"], "a", "--check"),
+                (["emit-ir", "main.sec", "-o", "pipe"], "a", "cannot write `pipe`"),
                 (["check", "hungry.sec", "--cte-memory", "1000"], "a", "memory")]:
             response = worker.ask(arguments, sandboxDir=sandbox)
             self.assertNotEqual(response["exitCode"], 0, arguments)
@@ -243,8 +261,43 @@ class Protocol(Farm):
                              "7\n")
             self.assertEqual((worker.end(), self.files()), ((0, b"", ""), before))
 
+    def test_a_cancelled_request_does_not_wait_its_turn_nor_the_worker_for_a_reader_that_is_gone(self):
+        self.write("main.sec", ENDLESS)
+        endless = {"arguments": [*BUILD, "--cte-steps", str(10**18)]}
+        worker = self.start()
+        worker.send({"requestId": 1, **endless}, {"requestId": 2, **endless}, {"requestId": 2, "cancel": True})
+        self.assertEqual(worker.receive(), {"exitCode": 0, "output": "", "requestId": 2, "wasCancelled": True})
+        worker.process.stdin.close()
+        worker.process.stdout.close()
+        self.assertEqual(worker.process.wait(PATIENCE), 1)
+
+    def test_it_links_though_its_parent_ignored_children(self):
+        self.checkout("a")
+        worker = self.start(preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+        self.succeed(worker, "a", [*BUILD, "--lld"])
+
+    def test_a_failed_write_leaves_the_previous_text(self):
+        self.checkout("a")
+        self.write("a/out.ll", "previous")
+        worker = self.start()
+        worker.ask(["--version"])
+        resource.prlimit(worker.process.pid, resource.RLIMIT_FSIZE, (1000, 1000))
+        before = self.files()
+        self.assertIn("too large", worker.ask(["emit-llvm", "main.sec", "-o", "out.ll"], sandboxDir="a")["output"])
+        self.assertEqual((self.read("a/out.ll"), self.files()), (b"previous", before))
+
 
 class Sandboxes(Farm):
+    def test_other_platforms_leave_no_trace_in_an_output(self):
+        """LLVM's WebAssembly target lowers a threshold for jump tables that all targets share."""
+        self.write("a/main.sec", SWITCHES)
+        worker = self.start()
+        for options in (["--target", "unknown-wasm32"], [], ["--target", "unknown-wasm32", "--safety", "unchecked"]):
+            arguments = [*RELEASE, "--no-fold", *options]
+            self.succeed(worker, "a", [*arguments, "-o", "out"])
+            self.assertEqual(self.once("a", *arguments, "-o", "cold").stderr, "")
+            self.assertEqual(self.read("a/out"), self.read("a/cold"), options)
+
     def test_equal_sources_give_equal_bytes_anywhere_and_cost_nothing(self):
         for name in ("a", "deeper/b", "c"):
             self.checkout(name)
@@ -338,6 +391,23 @@ class OneRun(Farm):
         self.assertEqual((builds(), self.status("out")), (True, 9))
         self.write("my $rc/leaf/more.sec", "module leaf\n")
         self.assertEqual((builds(), builds()), (True, False))
+
+    def test_make_settles_after_an_edit_that_changes_no_code(self):
+        environment = {**ENVIRONMENT, "SECD_DIR": self.folder / "server", "SECD_CACHE": self.folder / "cache"}
+        self.addCleanup(subprocess.run, [SECC, "stop"], env=environment)
+
+        def make(*options):
+            return subprocess.run([shutil.which("make"), "-s", *options], cwd=self.folder, env=environment).returncode
+
+        for linker in ("", "--lld"):
+            self.checkout("my $rc")
+            self.write("Makefile",
+                       f"out:\n\t'{SECC}' build 'my $$rc' -o out --depfile out.d {linker}\n-include out.d\n")
+            self.assertEqual((make("--always-make"), make("--question")), (0, 0))
+            os.utime(self.folder / "my $rc/leaf/leaf.sec", ns=(0, time.time_ns()))
+            self.assertEqual((make("--question"), make(), make("--question")), (1, 0, 0))
+        (self.folder / "my $rc/leaf/leaf.sec").rename(self.folder / "my $rc/leaf/moved.sec")
+        self.assertEqual((make("--question"), make(), make("--question"), self.status("out")), (1, 0, 0, 7))
 
     def test_a_depfile_lists_its_own_program_however_warm_the_worker(self):
         self.checkout("a")

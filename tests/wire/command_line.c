@@ -73,8 +73,8 @@ Test(command_line, help_has_three_spellings) {
 Test(command_line, help_lists_only_the_options_that_a_command_takes) {
     TextBuffer build = {.arena = &arena};
     TextBuffer status = {.arena = &arena};
-    help_print(&build, COMMAND_BUILD);
-    help_print(&status, COMMAND_STATUS);
+    help_answer(&build, &(CommandLine){.command = COMMAND_HELP, .topic = COMMAND_BUILD}, NULL);
+    help_answer(&status, &(CommandLine){.command = COMMAND_HELP, .topic = COMMAND_STATUS}, NULL);
     cr_assert(strstr(build.bytes, "-o, --output PATH") && !strstr(build.bytes, "--json"));
     cr_assert(!strstr(build.bytes, "--minimal") && strstr(status.bytes, "--json") && !strstr(status.bytes, "--target"));
 }

@@ -35,7 +35,7 @@ static void parse(Arena *arena, Words arguments) {
     FOR_EACH (parameter, line.parameters) require_given(arguments, *parameter);
     TextBuffer printed = {.arena = arena};
     command_line_print_diagnostics(&printed, &line, &diagnostics, (DiagnosticStyle){0});
-    if (!diagnostics.count && line.command == COMMAND_HELP) help_print(&printed, line.topic);
+    if (!diagnostics.count) help_answer(&printed, &line, &diagnostics);
 }
 
 static void require_round_trip(Arena *arena, const Request *request) {
