@@ -60,6 +60,8 @@ void crash_start_logging(const char *build, const char *log) {
     build_id = build;
     log_path = log;
     invariant_set_log(log_broken_invariant);
+    // The first call loads the unwinder, which a signal handler must not do.
+    backtrace(&(void *){0}, 1);
     static const int FATAL[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     struct sigaction ours = {.sa_handler = on_fatal_signal, .sa_flags = (int)SA_RESETHAND | SA_ONSTACK};
     for (size_t i = 0; i < COUNT_OF(FATAL); i++) {

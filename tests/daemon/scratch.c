@@ -52,8 +52,10 @@ const char *built_path(const char *name) {
 
 void scratch_enter(void) {
     char path[PATH_MAX];
-    cr_assert(realpath("/proc/self/exe", path));
-    scratch.build = format("%.*s/..", (int)(strrchr(path, '/') - path), path);
+    // SECC names the client of another build, to test in place of this one's.
+    const char *client = getenv("SECC");
+    cr_assert(realpath(client ? client : "/proc/self/exe", path));
+    scratch.build = format("%.*s%s", (int)(strrchr(path, '/') - path), path, client ? "" : "/..");
     scratch.documents = json_array();
     const char *temporary = getenv("TMPDIR");
     const char *made = mkdtemp((char *)format("%s/secd-test-XXXXXX", temporary ? temporary : "/tmp"));

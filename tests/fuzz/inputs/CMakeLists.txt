@@ -12,16 +12,20 @@ function(secd_fuzzer name library)
 endfunction()
 
 if(SECD_SANITIZE STREQUAL fuzzer)
+  # Tracing comparisons finds a decoder's magic numbers. In the compiler it only takes a quarter of the time.
+  foreach(library secd_base secd_engine secd_model secd_cte secd_queries)
+    target_compile_options(${library} PRIVATE -fno-sanitize-coverage=trace-cmp)
+  endforeach()
   target_compile_definitions(secd_base PRIVATE ARENA_GAP=16)
 endif()
 
 add_library(secd_replay OBJECT replay.c)
 target_link_libraries(secd_replay PUBLIC secd_daemon)
 
-secd_fuzzer(source secd_daemon source_mutator.c)
+secd_fuzzer(source secd_daemon mutator.c)
 secd_fuzzer(wire secd_wire)
 secd_fuzzer(worker secd_daemon trickle.c)
-secd_fuzzer(editor secd_daemon trickle.c confinement.c)
+secd_fuzzer(editor secd_daemon trickle.c confinement.c mutator.c session_mutator.c)
 
 file(REAL_PATH ${CMAKE_CURRENT_BINARY_DIR} here)
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/workspace workspace/*)

@@ -1,4 +1,5 @@
 // The input is a program's `main.sec`. It is formatted, checked, evaluated and analysed, as far as it is valid.
+#include "mutator.h"
 #include "target.h"
 
 #include "daemon/job/path.h"
@@ -103,6 +104,10 @@ static void compile(Subject *subject, Arena *arena) {
     const char *arrow = directive.size ? memmem(directive.bytes, directive.size, " => ", strlen(" => ")) : NULL;
     request.expression = arrow ? (Text){directive.bytes, (size_t)(arrow - directive.bytes)} : TEXT("main()");
     ask(subject, arena, request, GOAL_EVALUATE);
+}
+
+Text target_mutate(Mutator *mutator, Text input, Text donor, size_t largest) {
+    return mutator_change_program(mutator, input, donor, largest);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

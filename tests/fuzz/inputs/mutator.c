@@ -1,5 +1,5 @@
-// Mutates programs by words and lines. Nearly every change to a byte is a syntax error, behind which nothing is
-// checked.
+#include "mutator.h"
+
 #include "target.h"
 
 #include "queries/syntax/parse.h"
@@ -26,12 +26,7 @@ static const char *const REPLACEMENTS[] = {
     // clang-format on
 };
 
-typedef struct {
-    Arena arena;
-    unsigned seed;
-} Mutator;
-
-static size_t pick(Mutator *mutator, size_t count) {
+size_t mutator_pick(Mutator *mutator, size_t count) {
     return (size_t)rand_r(&mutator->seed) % count;
 }
 
@@ -39,8 +34,8 @@ static bool is_in_word(char byte) {
     return isalnum((unsigned char)byte) || byte == '_';
 }
 
-static Text pick_lines(Mutator *mutator, Text text, size_t count) {
-    size_t start = pick(mutator, text.size + 1);
+Text mutator_pick_lines(Mutator *mutator, Text text, size_t count) {
+    size_t start = mutator_pick(mutator, text.size + 1);
     while (start && text.bytes[start - 1] != '\n') start--;
     size_t end = start;
     while (count && end < text.size) count -= text.bytes[end++] == '\n';
@@ -48,7 +43,7 @@ static Text pick_lines(Mutator *mutator, Text text, size_t count) {
 }
 
 static Text pick_word(Mutator *mutator, Text text) {
-    size_t start = pick(mutator, text.size + 1);
+    size_t start = mutator_pick(mutator, text.size + 1);
     while (start < text.size && !is_in_word(text.bytes[start])) start++;
     size_t end = start;
     while (start && is_in_word(text.bytes[start - 1])) start--;
@@ -58,13 +53,12 @@ static Text pick_word(Mutator *mutator, Text text) {
 
 static Text wrap(Mutator *mutator, Text word) {
     TextBuffer wrapped = {.arena = &mutator->arena};
-    for (const char *next = REPLACEMENTS[pick(mutator, COUNT_OF(REPLACEMENTS))]; *next; next++)
+    for (const char *next = REPLACEMENTS[mutator_pick(mutator, COUNT_OF(REPLACEMENTS))]; *next; next++)
         text_append(&wrapped, *next == '@' ? word : (Text){next, 1});
     return text_finish(&wrapped);
 }
 
-// `part` lies in `text`.
-static Text replace(Mutator *mutator, Text text, Text part, Text replacement) {
+Text mutator_replace(Mutator *mutator, Text text, Text part, Text replacement) {
     TextBuffer result = {.arena = &mutator->arena};
     size_t start = (size_t)(part.bytes - text.bytes);
     text_append(&result, (Text){text.bytes, start});
@@ -73,22 +67,23 @@ static Text replace(Mutator *mutator, Text text, Text part, Text replacement) {
     return text_finish(&result);
 }
 
-static Text mutate_bytes(Mutator *mutator, Text text, size_t largest) {
+Text mutator_change_bytes(Mutator *mutator, Text text, size_t largest) {
     uint8_t *bytes = memcpy(arena_alloc(&mutator->arena, largest + text.size), text.bytes, text.size);
     return (Text){(const char *)bytes, LLVMFuzzerMutate(bytes, text.size, largest)};
 }
 
-// Words and lines are taken from `donor`, which may be the text itself.
 static Text mutate_once(Mutator *mutator, Text text, Text donor, size_t largest) {
     Text word = pick_word(mutator, text);
-    size_t lines = 1 + pick(mutator, MOST_LINES);
-    switch (pick(mutator, 8)) {
-    case 0: return replace(mutator, text, pick_lines(mutator, text, lines), TEXT(""));
-    case 1: return replace(mutator, text, pick_lines(mutator, text, 0), pick_lines(mutator, donor, lines));
+    size_t lines = 1 + mutator_pick(mutator, MOST_LINES);
+    switch (mutator_pick(mutator, 8)) {
+    case 0: return mutator_replace(mutator, text, mutator_pick_lines(mutator, text, lines), TEXT(""));
+    case 1:
+        return mutator_replace(mutator, text, mutator_pick_lines(mutator, text, 0),
+                               mutator_pick_lines(mutator, donor, lines));
     case 2:
-    case 3: return replace(mutator, text, word, pick_word(mutator, donor));
-    case 4: return mutate_bytes(mutator, text, largest);
-    default: return replace(mutator, text, word, wrap(mutator, word));
+    case 3: return mutator_replace(mutator, text, word, pick_word(mutator, donor));
+    case 4: return mutator_change_bytes(mutator, text, largest);
+    default: return mutator_replace(mutator, text, word, wrap(mutator, word));
     }
 }
 
@@ -99,12 +94,17 @@ static bool parses(Mutator *mutator, Text text) {
     return is_sound;
 }
 
+Text mutator_change_program(Mutator *mutator, Text text, Text donor, size_t largest) {
+    size_t attempts = mutator_pick(mutator, UNPARSED_ONE_IN) ? MOST_ATTEMPTS : 1;
+    Text mutated;
+    do mutated = mutate_once(mutator, text, donor, largest);
+    while (--attempts && !parses(mutator, mutated));
+    return mutated;
+}
+
 static size_t mutate(Text text, Text donor, uint8_t *out, size_t largest, unsigned seed) {
     Mutator mutator = {.seed = seed};
-    size_t attempts = pick(&mutator, UNPARSED_ONE_IN) ? MOST_ATTEMPTS : 1;
-    Text mutated;
-    do mutated = mutate_once(&mutator, text, donor, largest);
-    while (--attempts && !parses(&mutator, mutated));
+    Text mutated = target_mutate(&mutator, text, donor, largest);
     size_t size = mutated.size < largest ? mutated.size : largest;
     memcpy(out, mutated.bytes, size);
     arena_free(&mutator.arena);
