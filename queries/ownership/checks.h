@@ -1,13 +1,14 @@
-// The queries that report. Their results say nothing; their diagnostics are what is adopted.
+// The queries of this folder, and the two that check a body.
 #pragma once
 
-#include "queries/ownership/borrows/promises.h"
+#include "queries/ownership/borrows/lendings.h"
 #include "queries/ownership/ownership.h"
-#include "queries/ownership/places/holding.h"
-#include "queries/ownership/summaries/indirect.h"
-#include "queries/ownership/summaries/links.h"
+#include "queries/ownership/places/holders.h"
+#include "queries/ownership/places/instances.h"
 #include "queries/ownership/summaries/summary.h"
+#include "queries/ownership/summaries/touches.h"
 #include "queries/ownership/summaries/vacancies.h"
 
+// It gives whether a static is borrowed while something runs that depends on the template's arguments.
 DECLARE_QUERY(definition_ownership, InstanceId, bool);
 DECLARE_QUERY(instance_ownership, InstanceId, bool);

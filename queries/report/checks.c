@@ -116,6 +116,7 @@ static void check_type(UseScan *scan, TypeId type) {
     report_adopt(db, target_layout_ref(db, type));
     uses_in_declaration(scan, item);
     require_members(scan, item);
+    ownership_adopt_type(db, type);
     if (type_kind(db, type) == TYPE_NAMED) {
         require_contracts(scan, item);
         declarations_adopt_contracts(db, type);

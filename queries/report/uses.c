@@ -1,6 +1,7 @@
 #include "queries/report/uses.h"
 
 #include "queries/layout/layout.h"
+#include "queries/ownership/ownership.h"
 #include "queries/report/depth.h"
 #include "queries/types/declared.h"
 #include "queries/types/dependent.h"
@@ -78,6 +79,11 @@ static void settle(const UseScan *scan, const Body *body, const Expr *expr) {
     report_note(scan->db, "what depends on a generic parameter's value is settled for each instance");
 }
 
+static void use_unnamed(UseScan *scan, const Body *body, const Expr *expr, TypeList arguments) {
+    InstanceList methods = expr_unnamed_methods(scan->db, expr, arguments);
+    FOR_EACH (method, methods) uses_add_instance(scan, *method, body_site(body, expr));
+}
+
 void uses_in_body(UseScan *scan, const Body *body) {
     FOR_EACH (local, body->locals) use_type(scan, local->type, (Site){body->item, local->node});
     FOR_EACH (expr, body->nodes) {
@@ -88,6 +94,9 @@ void uses_in_body(UseScan *scan, const Body *body) {
         if (expr->kind == EXPR_CALL || expr->kind == EXPR_FUNCTION || expr->kind == EXPR_STATIC) {
             uses_add_instance(scan, expr->instance, body_site(body, expr));
         }
+        if (!expr_kind_reaches_code(expr->kind)) continue;
+        use_unnamed(scan, body, expr, NO_TYPES);
+        if (scan->arguments.count) use_unnamed(scan, body, expr, scan->arguments);
     }
     FOR_EACH (declared, body->statics) uses_add_instance(scan, *declared, value_site(scan->db, *declared));
     use_type(scan, body->result, site_of_item(body->item));

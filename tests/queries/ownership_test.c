@@ -63,6 +63,54 @@ Test(ownership, plain_reference_arguments_ask_for_no_summary) {
     assert_clean(result);
     cr_assert_eq(times_run(result, QUERY_definition_ownership), 3);
     cr_assert_eq(times_run(result, QUERY_function_summary), 0);
-    cr_assert_eq(times_run(result, QUERY_body_links), 0);
+    cr_assert_eq(times_run(result, QUERY_run_links), 0);
+    close_fixture(project);
+}
+
+static Fixture *open_hooks(void) {
+    return open_fixture("let mut Slot := 0", "let mut Other := 0", "fn Hook() void { Other = 1 }",
+                        "fn Apply(hook: fn() void) void { hook() }", "fn Use(hook: fn() void) int {",
+                        "let held := ref Slot", "Apply(hook)", "return *held }",
+                        "fn Idle(flag: bool) void { Slot = 1 }", "fn main() int { return Use(Hook) }");
+}
+
+Test(ownership, an_edit_that_touches_the_same_statics_rechecks_no_borrower) {
+    Fixture *project = open_hooks();
+    assert_clean(check(project));
+    replace_text(project, "Other = 1", "Other = 2");
+    Result result = check(project);
+    assert_clean(result);
+    cr_assert_eq(times_run(result, QUERY_definition_ownership), 1);
+    cr_assert_eq(times_run(result, QUERY_module_candidates), 0);
+    cr_assert_eq(times_run(result, QUERY_touched_statics), 0);
+    cr_assert_eq(times_run(result, QUERY_file_holders), 0);
+    close_fixture(project);
+}
+
+Test(ownership, a_function_value_reaches_borrowers_only_through_its_type) {
+    Fixture *project = open_hooks();
+    assert_clean(check(project));
+    replace_text(project, "return Use(Hook)", "let idle := Idle\nreturn Use(Hook)");
+    Result unrelated = check(project);
+    assert_clean(unrelated);
+    cr_assert_eq(times_run(unrelated, QUERY_definition_ownership), 1);
+    replace_text(project, "Other = 1", "Idle(true)");
+    Result related = check(project);
+    assert_errors(related, "borrowing.conflict@8");
+    cr_assert_str_eq(related.bodies, "Hook");
+    assert_equals_cold(project, related);
+    close_fixture(project);
+}
+
+Test(ownership, a_static_can_begin_and_cease_to_lend) {
+    Fixture *project = open_fixture("let mut Slot := 0", "let Holder := ref Slot", "fn Read() int { return *Holder }",
+                                    "fn Write() void { Slot = 1 }", "fn main() int {", "Write()", "return Read() }");
+    assert_clean(check(project));
+    replace_text(project, "ref Slot", "ref mut Slot");
+    Result lent = check(project);
+    assert_errors(lent, "borrowing.conflict@7");
+    assert_equals_cold(project, lent);
+    replace_text(project, "ref mut Slot", "ref Slot");
+    assert_clean(check(project));
     close_fixture(project);
 }

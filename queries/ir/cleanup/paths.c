@@ -149,29 +149,23 @@ static PathId descend(Translator *t, PathId path, const Vacancy *vacancy, TypeId
 }
 
 // The callee's body is consulted only where its answer can change the code.
-static OperandArray vacated_paths(Translator *t, const Expr *call) {
-    OperandArray paths = {0};
+void path_track_vacancies(Translator *t, const Expr *call) {
     const Expr *receiver = t->in_library ? NULL : call_receiver_place(call);
-    if (!receiver || !matters(t, type_of_expr(t, receiver))) return paths;
+    if (!receiver || !matters(t, type_of_expr(t, receiver))) return;
     Vacancies vacancies = function_vacancies(t->db, called_function(t->db, call));
     PathId root = vacancies.count ? path_make(t, receiver) : 0;
     for (size_t i = 0; root && i < vacancies.count; i++) {
         TypeId type = type_of_expr(t, receiver);
         PathId path = descend(t, root, &vacancies.items[i], &type, NULL);
-        PUSH(t->db, &paths, path);
+        add_flag(t, path);
+        PUSH(t->db, &t->vacated, (Vacated){call, path});
     }
-    return paths;
-}
-
-bool path_track_vacancies(Translator *t, const Expr *call) {
-    OperandArray paths = vacated_paths(t, call);
-    FOR_EACH (path, paths) add_flag(t, *path);
-    return paths.count > 0;
 }
 
 void path_set_vacated(Translator *t, const Expr *call) {
-    OperandArray paths = vacated_paths(t, call);
-    FOR_EACH (path, paths) path_set_moved(t, *path);
+    FOR_EACH (vacated, t->vacated) {
+        if (vacated->call == call) path_set_moved(t, vacated->path);
+    }
 }
 
 PathId path_of_own_vacancy(Translator *t, const Vacancy *vacancy, TypeId *type, IrReg *address) {

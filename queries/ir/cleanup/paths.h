@@ -33,8 +33,8 @@ void path_set_moved(Translator *t, PathId path);
 void path_set_unset(Translator *t, PathId path);
 // The fields of `self` are all there when a method starts.
 void path_own_self(Translator *t);
-// Gives flags to the fields that a call of a method leaves moved out of its receiver. False if there are none.
-bool path_track_vacancies(Translator *t, const Expr *call);
+// Gives flags to the fields that a call of a method leaves moved out of its receiver.
+void path_track_vacancies(Translator *t, const Expr *call);
 void path_set_vacated(Translator *t, const Expr *call);
 // The path of a field of `self`. `type` and `address` come in as those of `self`, and go out as the field's.
 PathId path_of_own_vacancy(Translator *t, const Vacancy *vacancy, TypeId *type, IrReg *address);

@@ -1,5 +1,6 @@
 // `if`, `switch` and `match`.
 #include "queries/ir/cleanup/cleanup.h"
+#include "queries/ownership/places/guards.h"
 
 void translate_if(Translator *t, const Expr *statement) {
     Builder *b = t->b;
@@ -52,7 +53,15 @@ static bool moves(const Translator *t, const Expr *binding) {
     return binding->kind == EXPR_LET && transaction_source(t, expr_child(binding, 0));
 }
 
-// The guard sees the bytes of what the bindings will move, while the subject still owns them.
+static bool copies_later(Translator *t, const Expr *arm, const Expr *binding) {
+    if (binding->kind != EXPR_LET || t->in_library || moves(t, binding)) return false;
+    TypeId type = type_of_local(t, binding->index);
+    if (!object_releases(t->b, type)) return false;
+    BodyView view = body_view(t->db, t->body);
+    return copy_waits_for_guard(&view, binding, type, expr_child(arm, ARM_GUARD));
+}
+
+// The guard sees the bytes of what the bindings will take, while the subject still owns them.
 static void bind_under_guard(Translator *t, const Expr *arm, Exit rejected) {
     Builder *b = t->b;
     Transaction transaction = transaction_begin(t);
@@ -61,6 +70,10 @@ static void bind_under_guard(Translator *t, const Expr *arm, Exit rejected) {
             IrReg value = transaction_add(t, &transaction, expr_child(binding, 0), 0);
             variable_store(t, binding->index, value, build_next(b));
             path_set_owned(t, variable_at(t, binding->index)->path);
+        } else if (copies_later(t, arm, binding)) {
+            TypeId type = type_of_local(t, binding->index);
+            IrReg source = translate_address(t, expr_child(expr_child(binding, 0), 0));
+            variable_store(t, binding->index, object_read(b, type, source, 0), build_next(b));
         } else {
             translate_statement(t, binding);
         }
@@ -71,7 +84,9 @@ static void bind_under_guard(Translator *t, const Expr *arm, Exit rejected) {
     build_place(b, outcomes.yes);
     transaction_commit(t, &transaction);
     FOR_OPERANDS (binding, arm, ARM_BINDINGS) {
-        if (moves(t, binding)) variable_register(t, binding->index);
+        bool is_copy = copies_later(t, arm, binding);
+        if (is_copy) object_share(b, type_of_local(t, binding->index), variable_at(t, binding->index)->place.reg);
+        if (is_copy || moves(t, binding)) variable_register(t, binding->index);
     }
 }
 

@@ -18,6 +18,12 @@ typedef Array(Entry) EntryArray;
 // An index into the translator's paths, or 0.
 typedef uint32_t PathId;
 
+// A field that a call of a method leaves moved out of its receiver.
+typedef struct {
+    const Expr *call;
+    PathId path;
+} Vacated;
+
 // Where a jump out of scopes goes, and how many entries of the clean-up list stay.
 typedef struct {
     uint32_t id;
@@ -86,6 +92,7 @@ typedef struct {
     Array(const Expr *) returns_found;
     Array(Path) paths;
     Map path_index;
+    Array(Vacated) vacated;
 
     EntryArray entries;
     uint32_t id_count;

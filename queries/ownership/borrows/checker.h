@@ -7,6 +7,7 @@
 
 #include "queries/ownership/borrows/borrows.h"
 #include "queries/ownership/flow/solver.h"
+#include "queries/ownership/summaries/runs.h"
 
 // A fact says what the value in the resolved place `cell` may hold.
 typedef enum {
@@ -14,8 +15,12 @@ typedef enum {
     HELD_TARGET,  // a reference to the resolved `place`; `mode` says that it is mutable
     HELD_CONTENT, // whatever the caller's `place` held on entry
     HELD_SEAL,    // a move-only closure
-    HELD_SPENT,   // what is left when a pattern or a `return` has taken one
-    HELD_OWNER,   // a value whose end runs a `free`; only if the checker `follows_owners`
+    HELD_ONCE,    // a closure whose call gives away a move-only closure
+    // From here on a fact is about the cell itself, and does not go along with its value.
+    HELD_SPENT,    // what is left when a pattern, a `return` or such a call has taken one
+    HELD_OWNER,    // a value whose end may run a user's code; only if the checker `follows_owners`
+    HELD_STALE,    // a static's loan of `place` is broken; `mode` says that the loan is from its initializer
+    HELD_ASSIGNED, // the static has been assigned
 } HeldKind;
 
 typedef enum {
@@ -35,6 +40,12 @@ typedef struct {
     const OpenGroup *group;
     bool is_summarizing;
     bool follows_owners;
+    bool follows_holders; // the program has statics that can hold a borrow
+    bool follows_once;
+    InstanceId function;
+    TypeList arguments; // if it is an instance, for which only the borrows of statics are checked
+    bool depends_on_instance;
+    bool has_static_error;
     Effects effects;
     Map reported;     // nodes
     uint32_t *stamps; // for each variable, the last pruning that kept it
@@ -49,7 +60,12 @@ typedef struct {
     Facts loans;
     Facts held;
     Facts made;
+    Facts stale;
 } Checker;
+
+static inline Site event_site(const Checker *self, const Event *event) {
+    return body_site(self->graph->view->body, event->expr);
+}
 
 // origins.c
 
@@ -68,6 +84,11 @@ PlaceId origins_cell(Checker *self, PlaceId place);
 void origins_commit(Checker *self);
 
 // conflicts.c
+// Whether an error may be reported at this event, which then counts as done.
+bool checker_may_report(Checker *self, const Event *at);
+const char *loan_describe(const Checker *self, const Fact *loan);
+// Adds to a report where a loan starts, and why it has not ended.
+void loan_explain(Checker *self, const Fact *loan);
 void conflicts_check(Checker *self, PlaceId place, Access access);
 // Before the variables of an EVENT_END are removed.
 void conflicts_check_end(Checker *self);
@@ -78,13 +99,39 @@ bool fact_is_local(const Checker *self, const Fact *fact);
 void escapes_check(Checker *self, const Fact *fact);
 // Whether a borrow forbids moving from the place.
 bool is_pinned(const Checker *self, PlaceId place);
+
+// closures.c
 // Checks the copy of what is in `held`.
-void seals_check(Checker *self);
+void closures_check_copy(Checker *self);
+// The closures in `made` are copied, but one that is move-only leaves its owner where it may.
+void closures_transfer(Checker *self);
+void closures_check_use(Checker *self, PlaceId place);
+// A new closure will give away what is in `held`.
+void closures_note_taken(Checker *self, PlaceId lambda);
+// A HELD_ONCE goes where nothing is known of it but this type.
+void closures_check_departure(Checker *self, const Fact *once, TypeId type);
+// Puts in `made` what the call spends.
+void closures_check_call(Checker *self);
+
+// statics.c
+bool place_is_static(const Checker *self, PlaceId place);
+void statics_start(Checker *self);
 void statics_check_call(Checker *self);
-void statics_check_destruction(Checker *self, TypeId type);
+void statics_check_value(Checker *self, RunKind kind, TypeId type);
+// The event conflicts with a loan that a static holds. The second adds that to the state.
+void statics_make_stale(Checker *self, const Fact *loan);
+void statics_commit(Checker *self);
+// The event reads what a static holds.
+void statics_check_holder(Checker *self, PlaceId place);
+void statics_check_exit(Checker *self);
 
 // effects.c
 void effects_apply_call(Checker *self);
+void effects_apply_capture(Checker *self);
+// All of a static is assigned, so that it no longer holds what it did.
+void effects_assign_static(Checker *self, PlaceId place);
 // Notes something that the function does to the caller's place, if `from` is one.
 void effects_note(Checker *self, EffectKind kind, PlaceId from);
+// Notes a fact that a lambda leaves in one of its captures.
+void effects_note_captured(Checker *self, const Fact *fact);
 void effects_note_exit(Checker *self);

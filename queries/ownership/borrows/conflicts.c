@@ -1,18 +1,14 @@
-// The errors of borrowing: conflicts, references that outlive their referents, and copies of move-only closures.
+// The errors of borrowing: conflicts, and references that outlive their referents.
 #include "queries/ownership/borrows/checker.h"
 #include "queries/ownership/places/holding.h"
-#include "queries/ownership/summaries/links.h"
 #include "queries/report/report.h"
 
-static Site site_of(const Checker *self, const Event *event) {
-    return body_site(self->graph->view->body, event->expr);
-}
-
 static bool is_reporting(const Checker *self) {
-    return self->is_settled && !self->is_summarizing && !(self->event->flags & EVENT_IN_REGISTRATION);
+    return self->is_settled && !self->is_summarizing && !self->arguments.count &&
+           !(self->event->flags & EVENT_IN_REGISTRATION);
 }
 
-static bool may_report(Checker *self, const Event *at) {
+bool checker_may_report(Checker *self, const Event *at) {
     return is_reporting(self) && map_add(db_scratch(self->db), &self->reported, (uint64_t)at->expr->node + 1);
 }
 
@@ -55,7 +51,7 @@ static const char *describe_access(const Checker *self, Access access) {
     return name;
 }
 
-static const char *describe_loan(const Checker *self, const Fact *loan) {
+const char *loan_describe(const Checker *self, const Fact *loan) {
     if (place_at(self->places, loan->place)->allocations) return "an allocation from it is in use";
     switch ((LoanKind)loan->mode) {
     case LOAN_SHARED: return "it is borrowed";
@@ -70,8 +66,7 @@ static const Event *next_use(Checker *self, const Fact *fact) {
     return liveness_next_use(self->liveness, place_at(self->places, fact->cell)->variable, self->event);
 }
 
-// Where a loan starts, and why it has not ended.
-static void explain_loan(Checker *self, const Fact *loan) {
+void loan_explain(Checker *self, const Fact *loan) {
     static const char *const STARTS[] = {
         [LOAN_SHARED] = "the borrow starts here",
         [LOAN_EXCLUSIVE] = "the mutable borrow starts here",
@@ -79,12 +74,12 @@ static void explain_loan(Checker *self, const Fact *loan) {
         [LOAN_RESERVATION] = "this move commits only when all the other operands are ready",
     };
     Db *db = self->db;
-    report_related(db, site_of(self, loan->cause), "%s", STARTS[loan->mode]);
+    report_related(db, event_site(self, loan->cause), "%s", STARTS[loan->mode]);
     if (loan->mode > LOAN_EXCLUSIVE) return;
     const Event *use = next_use(self, loan);
     const char *holder = graph_show_variable(self->graph, loan->cell);
     if (use && use->kind != EVENT_EXIT)
-        report_related(db, site_of(self, use), "and is still needed here");
+        report_related(db, event_site(self, use), "and is still needed here");
     else if (graph_variable(self->graph, loan->cell)->is_read_at_end)
         report_note(db, "%s holds it until it is destroyed", holder);
     else
@@ -98,84 +93,23 @@ bool is_pinned(const Checker *self, PlaceId place) {
     return false;
 }
 
-static void check_spent(Checker *self, PlaceId place) {
-    FOR_EACH (fact, *self->state) {
-        if (fact->kind != HELD_SPENT || !places_overlap(self->places, fact->cell, place)) continue;
-        if (!may_report(self, self->event) || (fact->cause != self->event && !may_report(self, fact->cause))) return;
-        report(self->db, DIAG_UNAVAILABLE, site_of(self, self->event), "%s is used after its closure was moved",
-               graph_show(self->graph, self->event));
-        report_related(self->db, site_of(self, fact->cause), "the closure is move-only, so this moves it");
-    }
-}
-
 void conflicts_check(Checker *self, PlaceId place, Access access) {
-    if (!is_reporting(self)) return;
-    if (access < ACCESS_REPLACE) check_spent(self, place);
+    if (!self->is_settled && !self->follows_holders) return;
+    if (access < ACCESS_REPLACE) closures_check_use(self, place);
+    bool is_read = access < ACCESS_REPLACE || place_at(self->places, place)->referents;
+    if (is_read && self->follows_holders) statics_check_holder(self, place);
+    if (self->is_summarizing) return;
     FOR_EACH (loan, *self->state) {
-        if (!conflicts(self, loan, place, access) || !may_report(self, self->event)) continue;
-        report(self->db, DIAG_BORROW_CONFLICT, site_of(self, self->event), "cannot %s while %s",
-               describe_access(self, access), describe_loan(self, loan));
-        explain_loan(self, loan);
+        if (!conflicts(self, loan, place, access)) continue;
+        if (place_is_static(self, loan->cell)) {
+            statics_make_stale(self, loan);
+        } else if (checker_may_report(self, self->event)) {
+            report(self->db, DIAG_BORROW_CONFLICT, event_site(self, self->event), "cannot %s while %s",
+                   describe_access(self, access), loan_describe(self, loan));
+            loan_explain(self, loan);
+        }
     }
-}
-
-static bool disturbs(Db *db, const Touches *touches, InstanceId borrowed, LoanKind loan) {
-    FOR_EACH (use, touches->statics) {
-        bool is_template = instance_is_generic(db, use->instance);
-        InstanceId used = is_template ? instance_definition(db, use->instance) : use->instance;
-        if (!SAME(used, is_template ? instance_definition(db, borrowed) : borrowed)) continue;
-        if (use->is_changed || loan == LOAN_EXCLUSIVE) return true;
-    }
-    return false;
-}
-
-static bool is_static_loan(const Checker *self, const Fact *loan) {
-    if (loan->kind != HELD_LOAN || place_at(self->places, loan->place)->allocations) return false;
-    const Variable *root = graph_variable(self->graph, loan->place);
-    return root->kind == VARIABLE_STATIC && static_is_mutable(self->db, root->instance);
-}
-
-static bool disturbs_indirectly(const Checker *self, ItemId inside, InstanceId borrowed, LoanKind loan) {
-    Db *db = self->db;
-    return !item_in_library(db, inside) &&
-           disturbs(db, module_indirect_touches(db, module_of_item(db, inside)), borrowed, loan);
-}
-
-static const char *describe_runner(const Checker *self, TypeId destroyed) {
-    Db *db = self->db;
-    const Expr *call = self->event->expr;
-    if (destroyed.hash) return db_format(db, "destroying a `%s`", type_show(db, destroyed));
-    return call->kind == EXPR_CALL ? db_format(db, "`%s`", instance_show_briefly(db, call->instance)) : "this call";
-}
-
-// The event destroys a value of this type or, if there is none, is a call.
-static void check_static_loans(Checker *self, TypeId destroyed) {
-    if (!is_reporting(self)) return;
-    Db *db = self->db;
-    const Event *event = self->event;
-    FOR_EACH (loan, *self->state) {
-        if (!is_static_loan(self, loan)) continue;
-        InstanceId borrowed = graph_variable(self->graph, loan->place)->instance;
-        Touches touches = destroyed.hash ? destruction_touches(db, destroyed) : call_touches(db, event->expr);
-        bool is_direct = disturbs(db, &touches, borrowed, loan->mode);
-        bool is_indirect = !is_direct && touches.is_indirect &&
-                           (disturbs_indirectly(self, self->graph->view->body->item, borrowed, loan->mode) ||
-                            disturbs_indirectly(self, instance_of(db, borrowed)->item, borrowed, loan->mode));
-        if (!(is_direct || is_indirect) || !may_report(self, event)) continue;
-        report(db, DIAG_BORROW_CONFLICT, site_of(self, event), "%s may use %s while %s",
-               describe_runner(self, destroyed), graph_show_variable(self->graph, loan->place),
-               describe_loan(self, loan));
-        explain_loan(self, loan);
-        if (is_indirect) report_note(db, "a function value or a method of a view uses it, and may be the one called");
-    }
-}
-
-void statics_check_call(Checker *self) {
-    check_static_loans(self, (TypeId){0});
-}
-
-void statics_check_destruction(Checker *self, TypeId type) {
-    if (type.hash >= INTERN_RESERVED_IDS) check_static_loans(self, type);
+    statics_commit(self);
 }
 
 bool variable_ends(const Checker *self, PlaceId place) {
@@ -197,12 +131,13 @@ void conflicts_check_end(Checker *self) {
         if (loan->kind != HELD_LOAN || place_at(self->places, loan->place)->referents) continue;
         if (!variable_ends(self, loan->place) || !outlives(self, loan)) continue;
         const Event *use = next_use(self, loan);
-        if (!may_report(self, loan->cause) || (use && use->expr != loan->cause->expr && !may_report(self, use)))
+        if (!checker_may_report(self, loan->cause) ||
+            (use && use->expr != loan->cause->expr && !checker_may_report(self, use)))
             continue;
         const char *referent = graph_show_variable(self->graph, loan->place);
-        report(self->db, DIAG_DANGLING_REFERENCE, site_of(self, use ? use : loan->cause),
+        report(self->db, DIAG_DANGLING_REFERENCE, event_site(self, use ? use : loan->cause),
                "a reference to %s is used after its end", referent);
-        if (use) report_related(self->db, site_of(self, loan->cause), "it is borrowed here");
+        if (use) report_related(self->db, event_site(self, loan->cause), "it is borrowed here");
         if (!use && graph_variable(self->graph, loan->cell)->is_read_at_end)
             report_note(self->db, "%s holds it until it is destroyed", graph_show_variable(self->graph, loan->cell));
         if (graph_variable(self->graph, loan->place)->local)
@@ -221,63 +156,60 @@ bool fact_is_local(const Checker *self, const Fact *fact) {
 static void report_escape(Checker *self, const Fact *fact) {
     Db *db = self->db;
     const char *referent = graph_show_variable(self->graph, fact->place);
-    Site site = site_of(self, self->event);
+    Site site = event_site(self, self->event);
     if (self->event->kind == EVENT_RETURN)
         report(db, DIAG_REFERENCE_ESCAPES, site, "cannot return a reference to %s", referent);
     else
         report(db, DIAG_REFERENCE_ESCAPES, site, "cannot store a reference to %s in %s", referent,
                graph_show_variable(self->graph, fact->cell));
     report_label(db, "%s ends when this function returns", referent);
-    if (fact->cause->expr != self->event->expr) report_related(db, site_of(self, fact->cause), "it is borrowed here");
+    if (fact->cause->expr != self->event->expr)
+        report_related(db, event_site(self, fact->cause), "it is borrowed here");
     report_help(db, "only a reference parameter, the receiver, a static or a caller's arena lives long enough");
 }
 
-// The callers of `free`, of a lambda, and of most functions with plain references do not ask what is kept.
+// The callers of `free` and of a lambda do not ask which references are kept.
 static void check_retention(Checker *self, const Fact *fact) {
     Db *db = self->db;
     const Graph *graph = self->graph;
-    const Body *body = graph->view->body;
     uint32_t position = graph_variable(graph, fact->place)->local;
-    bool is_static = graph_variable(graph, fact->cell)->kind == VARIABLE_STATIC;
-    Site site = site_of(self, self->event);
+    Site site = event_site(self, self->event);
     if (graph->lambda) {
         uint32_t captures = graph->lambda->count - 2;
         bool is_own = graph_variable(graph, fact->cell) == graph_variable(graph, fact->place);
         if (position < captures || is_own) return;
         TypeId type = expr_child(expr_child(graph->lambda, 1), position - captures)->type;
-        if (!(type_holding(db, type) & HOLDS_REFERENCE) || !may_report(self, self->event)) return;
+        if (!(type_holding(db, type) & HOLDS_REFERENCE) || !checker_may_report(self, self->event)) return;
         report(db, DIAG_REFERENCE_ESCAPES, site, "a lambda cannot keep a reference that it is given");
         report_note(db, "the caller of a function value lends its arguments for the call and its result only");
-    } else if (is_static && item_of(db, body->item)->kind == ITEM_FREE) {
-        if (may_report(self, self->event)) report(db, DIAG_REFERENCE_ESCAPES, site, "`self` cannot escape from `free`");
-    } else if (is_static && !argument_needs_summary(db, body->locals.items[position + 1].type) &&
-               !item_may_keep_borrows(db, body->item) && may_report(self, self->event)) {
-        report_gap(db, site, "keeping a reference parameter in a local static or in a static of another module");
+    } else if (place_is_static(self, fact->cell) && item_of(db, graph->view->body->item)->kind == ITEM_FREE) {
+        if (checker_may_report(self, self->event))
+            report(db, DIAG_REFERENCE_ESCAPES, site, "`self` cannot escape from `free`");
     }
+}
+
+// Nor do they, or those of `ToString`, learn which statics it has borrowed.
+static void check_static_escape(Checker *self, const Fact *fact) {
+    Db *db = self->db;
+    const Item *item = item_of(db, self->graph->view->body->item);
+    const char *keeper = self->graph->lambda ? "a lambda" : item->kind == ITEM_FREE ? "`free`" : "`ToString`";
+    bool is_hidden =
+        self->graph->lambda || item->kind == ITEM_FREE || (item->parent.hash && symbol_is(item->name, "ToString"));
+    if (!is_hidden || fact->kind != HELD_TARGET || place_at(self->places, fact->place)->referents) return;
+    if (!static_is_mutable(db, graph_variable(self->graph, fact->place)->instance)) return;
+    if (!checker_may_report(self, self->event)) return;
+    report(db, DIAG_REFERENCE_ESCAPES, event_site(self, self->event),
+           "a borrow of the mutable static %s cannot leave %s", graph_show_variable(self->graph, fact->place), keeper);
+    report_note(db, "its callers would not know that the static is borrowed");
 }
 
 void escapes_check(Checker *self, const Fact *fact) {
     if (!is_reporting(self) || (fact->kind != HELD_TARGET && fact->kind != HELD_CONTENT)) return;
     if (fact_is_local(self, fact)) {
-        if (may_report(self, self->event)) report_escape(self, fact);
+        if (checker_may_report(self, self->event)) report_escape(self, fact);
+    } else if (place_is_static(self, fact->place)) {
+        check_static_escape(self, fact);
     } else if (self->event->kind != EVENT_RETURN && graph_variable(self->graph, fact->place)->kind == VARIABLE_ENTRY) {
         check_retention(self, fact);
-    }
-}
-
-void seals_check(Checker *self) {
-    const Event *event = self->event;
-    FOR_EACH (held, self->held) {
-        if (held->kind == HELD_CONTENT) effects_note(self, EFFECT_COPIES, held->place);
-        if (held->kind != HELD_SEAL || !may_report(self, event)) continue;
-        if (event->kind == EVENT_CALL) {
-            report(self->db, DIAG_NOT_COPYABLE, site_of(self, event), "`%s` copies a closure that is move-only",
-                   instance_show_briefly(self->db, event->expr->instance));
-        } else {
-            report(self->db, DIAG_NOT_COPYABLE, site_of(self, event), "cannot copy %s", graph_show(self->graph, event));
-            report_label(self->db, "it may hold a move-only closure");
-            report_help(self->db, "move it with `<-`, or borrow it with `ref`");
-        }
-        report_related(self->db, site_of(self, held->cause), "this closure has a capture that cannot be copied");
     }
 }

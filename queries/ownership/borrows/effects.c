@@ -18,8 +18,7 @@ static PlaceId place_of_path(Checker *self, const Path *path) {
         place = self->event->other;
     else if (path->argument < argument_count(self))
         place = argument_at(self, path->argument);
-    for (size_t index = 0; index < path->count; index++) place = place_step(self->places, place, path->steps[index]);
-    return place;
+    return path_follow(self->places, place, path);
 }
 
 // A reference that moves within one argument does not borrow that argument from itself.
@@ -67,6 +66,12 @@ static void apply_reset(Checker *self, PlaceId arena) {
     }
 }
 
+static void read_held(Checker *self, PlaceId place) {
+    origins_follow(self, place, false, 0);
+    self->held.count = 0;
+    FOR_EACH (cell, self->cells) origins_read(self, *cell, 0, &self->held);
+}
+
 static void apply_effect(Checker *self, const Effect *effect) {
     PlaceId from = effect->kind == EFFECT_SEALS ? 0 : place_of_path(self, &effect->from);
     if (!from && effect->kind != EFFECT_SEALS) return;
@@ -76,23 +81,50 @@ static void apply_effect(Checker *self, const Effect *effect) {
     case EFFECT_SEALS: apply_flow(self, effect, from); break;
     case EFFECT_RESETS: apply_reset(self, from); break;
     case EFFECT_COPIES:
-        origins_follow(self, from, false, 0);
-        self->held.count = 0;
-        FOR_EACH (cell, self->cells) origins_read(self, *cell, 0, &self->held);
-        seals_check(self);
+        read_held(self, from);
+        closures_check_copy(self);
         break;
+    case EFFECT_TAKES:
+        read_held(self, from);
+        closures_note_taken(self, self->event->other);
+        break;
+    case EFFECT_ASSIGNS: break;
     }
+}
+
+void effects_assign_static(Checker *self, PlaceId place) {
+    FACTS_REMOVE(fact, self->state,
+                 place_contains(self->places, place, fact->cell) && !place_at(self->places, fact->cell)->referents);
+    facts_add(db_scratch(self->db), self->state,
+              (Fact){place, .kind = HELD_ASSIGNED, .is_certain = true, .cause = self->event});
 }
 
 void effects_apply_call(Checker *self) {
     const Expr *call = self->event->expr;
     statics_check_call(self);
     if (!call_has_effects(self->db, call)) return;
+    closures_check_call(self);
     // An arena that is handed over may be ended.
     for (uint32_t index = 0; index < argument_count(self); index++)
         if (argument_at(self, index)) conflicts_check(self, argument_at(self, index), ACCESS_RESET);
     Summary summary = call_summary(self->db, call, self->group);
     FOR_EACH (effect, summary) apply_effect(self, effect);
+    FOR_EACH (effect, summary) {
+        if (effect->kind == EFFECT_ASSIGNS) effects_assign_static(self, place_of_path(self, &effect->from));
+    }
+    origins_commit(self);
+}
+
+// As if the closure were called at once, but for what concerns its parameters and its result.
+void effects_apply_capture(Checker *self) {
+    const Expr *lambda = self->event->expr;
+    if (!lambda_has_effects(self->db, lambda)) return;
+    Summary summary = summary_in_group(self->db, summary_key(self->db, self->function, lambda->index), self->group);
+    FOR_EACH (effect, summary) {
+        if (effect->kind == EFFECT_SEALS || effect->from.in_static.hash) continue;
+        if (effect->kind > EFFECT_SEALS || effect->to.in_static.hash || effect->to.argument != PATH_OF_RESULT)
+            apply_effect(self, effect);
+    }
     origins_commit(self);
 }
 
@@ -118,15 +150,29 @@ void effects_note(Checker *self, EffectKind kind, PlaceId from) {
         PUSH(self->db, &self->effects, effect);
 }
 
+static void note_flow(Checker *self, const Fact *fact, Path to) {
+    static const EffectKind KINDS[] = {
+        [HELD_TARGET] = EFFECT_BORROWS, [HELD_CONTENT] = EFFECT_CARRIES, [HELD_SEAL] = EFFECT_SEALS};
+    if (fact->kind == HELD_LOAN || fact->kind > HELD_SEAL) return;
+    Effect effect = {.kind = KINDS[fact->kind], .is_mutable = fact->mode, .to = to};
+    if (fact->kind == HELD_SEAL || path_of_place(self, fact->place, &effect.from))
+        PUSH(self->db, &self->effects, effect);
+}
+
+void effects_note_captured(Checker *self, const Fact *fact) {
+    if (!self->is_summarizing || !self->is_settled) return;
+    const Expr *lambda = self->graph->lambda;
+    for (uint32_t position = 0; position + 2 < lambda->count; position++) {
+        if (expr_child(lambda, position + 2)->index == graph_variable(self->graph, fact->cell)->local)
+            note_flow(self, fact, (Path){.argument = position, .count = 1, .steps = {{.kind = STEP_WITHIN}}});
+    }
+}
+
 void effects_note_exit(Checker *self) {
     if (!self->is_summarizing || !self->is_settled) return;
     FOR_EACH (fact, *self->state) {
-        Effect effect = {.kind = fact->kind == HELD_TARGET    ? EFFECT_BORROWS
-                                 : fact->kind == HELD_CONTENT ? EFFECT_CARRIES
-                                                              : EFFECT_SEALS,
-                         .is_mutable = fact->mode};
-        if (fact->kind == HELD_LOAN || !path_of_place(self, fact->cell, &effect.to)) continue;
-        if (fact->kind == HELD_SEAL || path_of_place(self, fact->place, &effect.from))
-            PUSH(self->db, &self->effects, effect);
+        Path to;
+        if (fact->kind == HELD_ASSIGNED && fact->is_certain) effects_note(self, EFFECT_ASSIGNS, fact->cell);
+        if (path_of_place(self, fact->cell, &to)) note_flow(self, fact, to);
     }
 }

@@ -26,8 +26,9 @@ void origins_read(Checker *self, PlaceId cell, PlaceId into, Facts *out) {
     FOR_EACH (fact, *self->state) {
         const PlaceNode *holder = place_at(places, fact->cell);
         if (holder->variable != source.variable || holder->referents != source.referents) continue;
-        if (fact->kind == HELD_SPENT || fact->kind == HELD_OWNER) continue;
+        if (fact->kind >= HELD_SPENT) continue;
         Fact held = *fact;
+        if (held.cause->kind == EVENT_START) held.cause = self->event;
         PlaceId to = 0;
         if (place_contains(places, bound, fact->cell)) {
             if (bound == cell) to = place_graft(places, fact->cell, cell, into);
@@ -40,7 +41,7 @@ void origins_read(Checker *self, PlaceId cell, PlaceId into, Facts *out) {
         }
         hold(self, out, to ? to : place_within(places, into), held);
     }
-    if (graph_variable(self->graph, cell)->kind == VARIABLE_ENTRY)
+    if (graph_variable(self->graph, cell)->kind >= VARIABLE_STATIC)
         hold(self, out, bound == cell ? into : place_within(places, into),
              (Fact){.place = cell, .kind = HELD_CONTENT, .cause = self->event});
 }
@@ -111,13 +112,22 @@ void origins_refer(Checker *self, PlaceId into, bool is_mutable) {
     FOR_EACH (loan, self->loans) hold(self, &self->made, into, *loan);
 }
 
+// Checks a fact that is about to outlast this call.
+static bool may_leave(Checker *self, const Fact *fact) {
+    if (fact->kind == HELD_ONCE) {
+        closures_check_departure(self, fact, self->event->subject ? self->event->subject->type : self->event->type);
+        return false;
+    }
+    escapes_check(self, fact);
+    if (graph_variable(self->graph, fact->cell)->is_lent) effects_note_captured(self, fact);
+    return !fact_is_local(self, fact);
+}
+
 void origins_commit(Checker *self) {
     FOR_EACH (fact, self->made) {
-        VariableKind holder = graph_variable(self->graph, fact->cell)->kind;
-        if (holder == VARIABLE_ENTRY || holder == VARIABLE_STATIC || self->event->kind == EVENT_RETURN) {
-            escapes_check(self, fact);
-            if (fact_is_local(self, fact)) continue;
-        }
+        const Variable *holder = graph_variable(self->graph, fact->cell);
+        bool outlasts = holder->kind >= VARIABLE_STATIC || holder->is_lent || self->event->kind == EVENT_RETURN;
+        if (outlasts && !may_leave(self, fact)) continue;
         fact->cell = origins_cell(self, fact->cell);
         // A vague cell stands for each of its parts, and so must the content that it holds.
         if (fact->kind == HELD_CONTENT && is_vague(self, fact->cell))

@@ -1,113 +1,118 @@
 #include "queries/ownership/borrows/promises.h"
 
-#include "queries/ownership/flow/graph.h"
-#include "queries/ownership/places/holding.h"
-#include "queries/ownership/summaries/indirect.h"
+#include "queries/ownership/ownership.h"
+#include "queries/ownership/places/holders.h"
 #include "queries/ownership/summaries/summary.h"
 #include "queries/ownership/summaries/vacancies.h"
-#include "queries/plan/plan.h"
 #include "queries/report/report.h"
 #include "queries/types/signature.h"
 
-// The parameter whose references the function keeps outside its result, or NULL.
+// Whether the function keeps the references in an argument of this type, other than in its result.
+static bool keeps_argument(Db *db, InstanceId key, uint32_t argument, TypeId type) {
+    if (!(type_holding(db, type) & HOLDS_REFERENCE)) return false;
+    FOR_EACH (effect, *function_summary(db, key)) {
+        if (effect->kind > EFFECT_CARRIES || effect->from.in_static.hash || effect->from.argument != argument) continue;
+        if (effect->to.in_static.hash || (effect->to.argument != PATH_OF_RESULT && effect->to.argument != argument))
+            return true;
+    }
+    return false;
+}
+
 static const Parameter *kept_parameter(Db *db, InstanceId function) {
-    const Instance *named = instance_of(db, function);
-    if (named->kind != INSTANCE_ITEM || item_in_library(db, named->item)) return NULL;
-    const Signature *signature = item_signature(db, named->item);
-    if (signature->flags & (SIGNATURE_FOREIGN | SIGNATURE_REQUIREMENT)) return NULL;
+    const Signature *signature = item_signature(db, instance_of(db, function)->item);
     uint32_t argument = signature->receiver.hash != 0;
     FOR_EACH (parameter, signature->parameters) {
-        uint32_t own = argument++;
-        if (!(type_holding(db, parameter->type) & HOLDS_REFERENCE)) continue;
-        FOR_EACH (effect, *function_summary(db, instance_definition(db, function))) {
-            if (effect->kind > EFFECT_CARRIES || effect->from.in_static.hash || effect->from.argument != own) continue;
-            if (effect->to.in_static.hash || (effect->to.argument != PATH_OF_RESULT && effect->to.argument != own))
-                return parameter;
-        }
+        TypeId type = type_substitute_lazily(db, parameter->type, instance_arguments(db, function));
+        if (keeps_argument(db, instance_definition(db, function), argument++, type)) return parameter;
     }
     return NULL;
 }
 
-static void check_indirect_use(const BodyView *view, const Expr *use, InstanceId function, const char *how) {
+static bool may_give_borrow(Db *db, InstanceId function) {
+    const Signature *signature = item_signature(db, instance_of(db, function)->item);
+    Holding holding = type_holding(db, signature->result) | type_holding(db, type_referent(db, signature->receiver));
+    FOR_EACH (parameter, signature->parameters) holding |= type_holding(db, type_referent(db, parameter->type));
+    return holding || statics_may(db, STATICS_KEEP);
+}
+
+// A mutable static that is still borrowed when the function has returned, or none.
+static InstanceId lent_static(Db *db, InstanceId function) {
+    if (!may_give_borrow(db, function)) return (InstanceId){0};
+    FOR_EACH (effect, *function_summary(db, instance_definition(db, function))) {
+        if (effect_borrows_static(effect) && static_is_mutable(db, effect->from.in_static))
+            return effect->from.in_static;
+    }
+    return (InstanceId){0};
+}
+
+static void check_hidden(const BodyView *view, const Expr *use, InstanceId function, const char *how) {
     Db *db = view->db;
+    if (!function_is_summarized(db, function)) return;
     vacancies_check_indirect(view, use, function, how);
-    const Parameter *kept = function.hash ? kept_parameter(db, function) : NULL;
-    if (!kept) return;
+    const Parameter *kept = kept_parameter(db, function);
+    InstanceId lent = kept ? (InstanceId){0} : lent_static(db, function);
+    if (!kept && !lent.hash) return;
     report(db, DIAG_REFERENCE_ESCAPES, body_site(view->body, use), "`%s` cannot be called through %s",
            instance_show_briefly(db, function), how);
-    report_related(db, (Site){instance_of(db, function)->item, kept->node}, "it keeps a reference from `%s`",
-                   db_spelling(db, kept->name));
-    report_note(db, "such a call lends its arguments for the call and its result only");
-}
-
-static void check_view(const BodyView *view, const Expr *expr) {
-    InstanceList methods = view_methods(view->db, expr);
-    FOR_EACH (method, methods) check_indirect_use(view, expr, *method, "a view");
-}
-
-void promises_check(const BodyView *view, const Expr *expr) {
-    if (expr->kind == EXPR_FUNCTION) check_indirect_use(view, expr, expr->instance, "a function value");
-    if (expr->kind == EXPR_VIEW) check_view(view, expr);
-    if (expr->kind == EXPR_WIDEN && type_holding(view->db, expr_child(expr, 0)->type) & HOLDS_REFERENCE)
-        report_gap(view->db, body_site(view->body, expr), "widening to `error` a value that can hold a reference");
-}
-
-typedef struct {
-    PlaceId place;
-    bool is_exclusive;
-    Site site;
-} StaticLoan;
-
-typedef struct {
-    Db *db;
-    Places places;
-    Map roots; // by instance
-    Array(StaticLoan) loans;
-} StaticLoans;
-
-static void add_static_loan(StaticLoans *all, Graph *graph, const Event *borrow) {
-    Db *db = all->db;
-    const Variable *root = graph_variable(graph, borrow->place);
-    if (root->kind != VARIABLE_STATIC || !static_is_mutable(db, root->instance)) return;
-    uint64_t *slot = map_slot(db_scratch(db), &all->roots, root->instance.hash);
-    if (!*slot) *slot = place_root(&all->places, all->roots.count);
-    Indexes path = {0};
-    for (PlaceId step = borrow->place; step != root->place; step = place_at(&graph->places, step)->parent)
-        PUSH(db, &path, step);
-    StaticLoan loan = {*slot, borrow->loan == LOAN_EXCLUSIVE, body_site(graph->view->body, borrow->expr)};
-    while (path.count)
-        loan.place = place_step(&all->places, loan.place, place_at(&graph->places, path.items[--path.count])->step);
-    FOR_EACH (earlier, all->loans) {
-        if (!(earlier->is_exclusive || loan.is_exclusive) || !places_overlap(&all->places, earlier->place, loan.place))
-            continue;
-        report(db, DIAG_BORROW_CONFLICT, loan.site, "cannot borrow %s, which another static borrows",
-               graph_show(graph, borrow));
-        report_related(db, earlier->site, "that borrow lasts as long as the program");
-        report_note(db, "a `ref mut` excludes every other borrow");
-        return;
-    }
-    PUSH(db, &all->loans, loan);
-}
-
-static void add_static_loans(StaticLoans *all, ItemId binding) {
-    Db *db = all->db;
-    Body body = body_of(db, instance_of_item(db, binding, generics_identity(db, binding)));
-    if (!body_is_valid(&body)) return;
-    BodyView view = body_view(db, &body);
-    Graph *graph = graph_build(&view, NULL);
-    // The value is not followed, so a borrow without a holder is part of it, and one with a holder is an argument.
-    FOR_EACH (event, graph->events) {
-        if (event->kind == EVENT_BORROW && !event->other) add_static_loan(all, graph, event);
+    ItemId item = instance_of(db, function)->item;
+    if (kept) {
+        report_related(db, (Site){item, kept->node}, "it keeps a reference from `%s`", db_spelling(db, kept->name));
+        report_note(db, "such a call lends its arguments for the call and its result only");
+    } else {
+        report_related(db, site_of_item(item), "a borrow of the mutable static `%s` leaves it",
+                       instance_show_briefly(db, lent));
+        report_note(db, "the caller would not know that the static is borrowed");
     }
 }
 
-bool compute_module_static_loans(Db *db, ModuleId module) {
-    StaticLoans all = {.db = db, .places.arena = db_scratch(db)};
-    FOR_EACH (file, *module_files(db, module)) {
-        FOR_EACH (item, *active_items(db, *file)) {
-            if (item_of(db, *item)->kind != ITEM_BINDING || !binding_is_static(db, *item)) continue;
-            if (type_holding(db, *binding_type(db, *item)) & HOLDS_REFERENCE) add_static_loans(&all, *item);
-        }
+// The template's own check has seen the parameters that hold a reference in every instance.
+static void check_lambda(const BodyView *view, const Expr *lambda, InstanceId instance) {
+    Db *db = view->db;
+    uint32_t argument = lambda->count - 2;
+    FOR_OPERANDS (parameter, expr_child(lambda, 1), 0) {
+        TypeId type = type_substitute_lazily(db, parameter->type, instance_arguments(db, instance));
+        if (!keeps_argument(db, summary_key(db, instance, lambda->index), argument++, type)) continue;
+        if (type_holding(db, parameter->type) & HOLDS_REFERENCE) continue;
+        report(db, DIAG_REFERENCE_ESCAPES, body_site(view->body, lambda),
+               "a lambda cannot keep a reference that it is given");
+        report_note(db, "in the instance `%s`", instance_show_briefly(db, instance));
     }
-    return true;
+}
+
+// A function value, or a requirement that only the instance can resolve.
+static void check_named(const BodyView *view, const Expr *use, TypeList arguments) {
+    Db *db = view->db;
+    if (instance_is_generic(db, use->instance) != (arguments.count > 0)) return;
+    InstanceId named = arguments.count ? instance_substitute(db, use->instance, arguments) : use->instance;
+    if (!named.hash) return;
+    InstanceId function = function_as_called(db, named);
+    if (use->kind == EXPR_FUNCTION)
+        check_hidden(view, use, function, "a function value");
+    else if (!SAME(function, named) && SAME(called_function(db, use), use->instance))
+        check_hidden(view, use, function, "an interface");
+}
+
+// Whatever formats a value has only a shared borrow of it.
+static void check_formatting(const BodyView *view, const Expr *use, InstanceId method) {
+    Db *db = view->db;
+    ItemId item = instance_of(db, method)->item;
+    if (!*receiver_changes(db, instance_definition(db, method))) return;
+    report(db, DIAG_IMMUTABLE_PLACE, body_site(view->body, use), "`%s` cannot be called %s",
+           instance_show_briefly(db, method), use->kind == EXPR_WIDEN ? "through an `error`" : "by generic code");
+    report_label(db, "this would format the value through a shared borrow");
+    report_related(db, site_of_item(item), "it changes its receiver");
+}
+
+void promises_check(const BodyView *view, const Expr *expr, InstanceId instance) {
+    Db *db = view->db;
+    TypeList arguments = instance.hash ? instance_arguments(db, instance) : NO_TYPES;
+    if (expr->kind == EXPR_LAMBDA && instance.hash) check_lambda(view, expr, instance);
+    if (expr->kind == EXPR_FUNCTION || (expr->kind == EXPR_CALL && instance.hash)) check_named(view, expr, arguments);
+    InstanceList methods = expr_unnamed_methods(db, expr, arguments);
+    FOR_EACH (method, methods) {
+        if (expr->kind != EXPR_VIEW && symbol_is(item_of(db, instance_of(db, *method)->item)->name, "ToString"))
+            check_formatting(view, expr, *method);
+        else
+            check_hidden(view, expr, *method, expr->kind == EXPR_VIEW ? "a view" : "an interface");
+    }
 }

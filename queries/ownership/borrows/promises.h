@@ -1,12 +1,9 @@
-// Rules about borrows that reach beyond one body.
+// What a function must keep to if its callers cannot see it: through a function value, a view or a constraint.
 #pragma once
 
 #include "queries/ownership/places/standing.h"
-#include "queries/resolve/names.h"
 
-// Reports a function that is made a value, or a method that is put behind a view, although it keeps a reference that
-// it is given; and an error that is widened with a reference in it.
-void promises_check(const BodyView *view, const Expr *expr);
-
-// Reports the statics of a module that hold overlapping `ref mut`.
-DECLARE_QUERY(module_static_loans, ModuleId, bool);
+// Reports a node that hides a function which keeps a reference that it is given, lets out a borrow of a mutable static,
+// leaves a field moved, or changes what it formats. Without an `instance` it looks at what is concrete in the body, and
+// with one at the rest.
+void promises_check(const BodyView *view, const Expr *expr, InstanceId instance);

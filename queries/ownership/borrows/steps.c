@@ -1,7 +1,6 @@
 // What each event does to the borrows that are held.
 #include "queries/ownership/borrows/checker.h"
-#include "queries/ownership/places/holding.h"
-#include "queries/ownership/summaries/indirect.h"
+#include "queries/ownership/places/holders.h"
 #include "queries/types/declared.h"
 
 static bool is_inside(const Checker *self, PlaceId outer, PlaceId inner) {
@@ -34,46 +33,13 @@ static void move_allocations(Checker *self, PlaceId from, PlaceId to) {
                  place_at(self->places, fact->place)->allocations && is_inside(self, from, fact->place));
 }
 
-// Whether a `return` or a pattern may take a closure away from its place. A lambda keeps its captures for its next
-// call.
-static bool may_hand_over(const Checker *self, const Event *event) {
-    if (event->expr->kind != EXPR_TAKE) return false;
-    const BodyView *view = self->graph->view;
-    Standing standing = place_standing(view, event->subject);
-    uint32_t local = graph_variable(self->graph, event->place)->local;
-    return !standing.fixed && !standing.in_self && !(view->body->locals.items[local].flags & LOCAL_CAPTURE);
-}
-
-static bool is_last_use(const Checker *self, const Event *event) {
-    Point after = {event->block, (uint32_t)(event - self->graph->events.items) + 1};
-    return !liveness_holds(self->liveness, place_at(self->places, event->place)->variable, after) &&
-           !is_pinned(self, event->place);
-}
-
-// The closures in `made` are copied, but one that is move-only leaves its owner where it may.
-static void transfer_closures(Checker *self, const Event *event) {
-    bool is_sealed = false;
-    self->held.count = 0;
-    FOR_EACH (fact, self->made) {
-        PUSH(self->db, &self->held, *fact);
-        is_sealed |= fact->kind == HELD_SEAL;
-    }
-    bool is_handed_over = may_hand_over(self, event);
-    if (is_handed_over && is_sealed) {
-        conflicts_check(self, event->place, ACCESS_MOVE);
-        PUSH(self->db, &self->made, (Fact){event->place, .kind = HELD_SPENT, .cause = event});
-    } else if (!is_handed_over || !is_last_use(self, event)) {
-        seals_check(self);
-    }
-}
-
 static void step_copy(Checker *self, const Event *event) {
     conflicts_check(self, event->place, ACCESS_READ);
     if (!event->other) return;
     origins_copy(self, event->place, event->other);
     TypeId type = event->subject->type;
     if (event->expr->kind == EXPR_SPREAD) type = type_sequence_element(self->db, type);
-    if (type_holding(self->db, type) & (HOLDS_FUNCTION | HOLDS_PARAMETER)) transfer_closures(self, event);
+    if (type_holding(self->db, type) & (HOLDS_FUNCTION | HOLDS_PARAMETER)) closures_transfer(self);
     origins_commit(self);
 }
 
@@ -104,6 +70,8 @@ static void step_write(Checker *self, const Event *event) {
     FOR_EACH (cell, self->cells) origins_read(self, event->other, *cell, &self->made);
     if (self->cells.count) move_allocations(self, event->other, self->cells.items[0]);
     if (!is_partial) clear(self, event->place);
+    if (!is_partial && place_is_static(self, event->place) && !place_at(self->places, event->place)->parent)
+        effects_assign_static(self, event->place);
     origins_commit(self);
     if (!is_partial) unbind(self, event->place);
 }
@@ -128,26 +96,20 @@ static bool is_rooted_at(const Checker *self, PlaceId place, PlaceId root) {
     return place && place_at(self->places, place)->variable == place_at(self->places, root)->variable;
 }
 
-static TypeId owned_type(const Checker *self, const Event *filling) {
-    uint32_t local = graph_variable(self->graph, filling->place)->local;
-    return local ? self->graph->view->body->locals.items[local].type : filling->expr->type;
-}
-
 static void note_owner(Checker *self, const Event *filling) {
     const Variable *variable = graph_variable(self->graph, filling->place);
     if (!self->follows_owners || variable->kind != VARIABLE_STORAGE || variable->place != filling->place) return;
-    TypeId type = owned_type(self, filling);
-    if (type.hash < INTERN_RESERVED_IDS || !type_destructors(self->db, type)->count) return;
+    if (variable->is_lent || !run_of_type(self->db, RUN_DESTRUCTION, variable->type).kind) return;
     facts_add(db_scratch(self->db), self->state, (Fact){filling->place, .kind = HELD_OWNER, .cause = filling});
 }
 
-static void step_end(Checker *self, const Event *event) {
+static void step_end(Checker *self) {
     conflicts_check_end(self);
-    if (event->subject) statics_check_destruction(self, event->subject->type);
+    Indexes owners = {0};
     FOR_EACH (fact, *self->state) {
-        if (fact->kind == HELD_OWNER && variable_ends(self, fact->cell))
-            statics_check_destruction(self, owned_type(self, fact->cause));
+        if (fact->kind == HELD_OWNER && variable_ends(self, fact->cell)) PUSH(self->db, &owners, fact->cell);
     }
+    FOR_EACH (owner, owners) statics_check_value(self, RUN_DESTRUCTION, graph_variable(self->graph, *owner)->type);
     FACTS_REMOVE(fact, self->state,
                  variable_ends(self, fact->cell) || (fact->place && variable_ends(self, fact->place)));
 }
@@ -159,6 +121,7 @@ static bool step(void *context, Facts *state, const Event *event, bool is_settle
     self->is_settled = is_settled;
     Arena *arena = db_scratch(self->db);
     switch ((EventKind)event->kind) {
+    case EVENT_START: statics_start(self); break;
     case EVENT_DECLARE:
         FACTS_REMOVE(fact, state,
                      is_rooted_at(self, fact->cell, event->place) || is_rooted_at(self, fact->place, event->place));
@@ -176,7 +139,7 @@ static bool step(void *context, Facts *state, const Event *event, bool is_settle
     case EVENT_PASS: step_move(self, event); break;
     case EVENT_DISCARD:
         conflicts_check(self, event->place, ACCESS_REPLACE);
-        statics_check_destruction(self, event->subject->type);
+        statics_check_value(self, RUN_DESTRUCTION, event->subject->type);
         note_replacement(self, event);
         clear(self, event->place);
         FACTS_REMOVE(fact, state, fact->kind == HELD_LOAN && place_contains(self->places, event->place, fact->place));
@@ -184,17 +147,23 @@ static bool step(void *context, Facts *state, const Event *event, bool is_settle
     case EVENT_BORROW: step_borrow(self, event); break;
     case EVENT_WRITE:
         if (event->expr->kind == EXPR_ASSIGN || event->expr->kind == EXPR_INSERT)
-            statics_check_destruction(self, expr_child(event->expr, event->expr->count - 1)->type);
+            statics_check_value(self, RUN_DESTRUCTION, expr_child(event->expr, event->expr->count - 1)->type);
         step_write(self, event);
         note_owner(self, event);
         break;
     case EVENT_CALL: effects_apply_call(self); break;
+    case EVENT_CAPTURE: effects_apply_capture(self); break;
+    case EVENT_DEFAULT: statics_check_value(self, RUN_DEFAULT, event->type); break;
+    case EVENT_DROP: statics_check_value(self, RUN_DESTRUCTION, event->type); break;
     case EVENT_RETURN:
         origins_copy(self, event->place, event->other);
         origins_commit(self);
         break;
-    case EVENT_END: step_end(self, event); break;
-    case EVENT_EXIT: effects_note_exit(self); break;
+    case EVENT_END: step_end(self); break;
+    case EVENT_EXIT:
+        statics_check_exit(self);
+        effects_note_exit(self);
+        break;
     case EVENT_VACATE:
     case EVENT_KEEP:
     case EVENT_PIN:
@@ -234,12 +203,13 @@ static void prune(void *context, Facts *state, Point point) {
     if (drops) FACTS_REMOVE(fact, state, fact->kind != HELD_OWNER && !is_kept(self, fact->cell));
 }
 
-static Effects run(Checker self) {
-    self.db = self.graph->view->db;
-    self.places = &self.graph->places;
-    self.stamps = ARENA_NEW(db_scratch(self.db), uint32_t, self.graph->variables.count);
-    solver_run(self.graph, (Analysis){&self, step, prune});
-    return self.effects;
+static void run(Checker *self) {
+    self->db = self->graph->view->db;
+    self->places = &self->graph->places;
+    self->stamps = ARENA_NEW(db_scratch(self->db), uint32_t, self->graph->variables.count);
+    self->follows_holders = !self->is_summarizing && statics_may(self->db, STATICS_HOLD);
+    self->follows_owners |= self->follows_holders;
+    solver_run(self->graph, (Analysis){self, step, prune});
 }
 
 // A call can give a borrow of a static that the body does not name.
@@ -256,10 +226,25 @@ static bool may_borrow_static(const Graph *graph) {
     return false;
 }
 
-void borrows_check(Graph *graph, Liveness *liveness) {
-    run((Checker){.graph = graph, .liveness = liveness, .follows_owners = may_borrow_static(graph)});
+bool borrows_check(Graph *graph, Liveness *liveness, InstanceId definition) {
+    Checker self = {
+        .graph = graph, .liveness = liveness, .function = definition, .follows_owners = may_borrow_static(graph)};
+    run(&self);
+    return self.depends_on_instance && !self.has_static_error;
 }
 
-Effects borrows_summarize(Graph *graph, const OpenGroup *group) {
-    return run((Checker){.graph = graph, .liveness = liveness_create(graph), .group = group, .is_summarizing = true});
+void borrows_check_instance(Graph *graph, InstanceId instance) {
+    Checker self = {.graph = graph, .liveness = liveness_create(graph), .function = instance, .follows_owners = true};
+    self.arguments = instance_arguments(graph->view->db, instance);
+    run(&self);
+}
+
+Effects borrows_summarize(Graph *graph, InstanceId definition, const OpenGroup *group) {
+    Checker self = {.graph = graph,
+                    .liveness = liveness_create(graph),
+                    .function = definition,
+                    .group = group,
+                    .is_summarizing = true};
+    run(&self);
+    return self.effects;
 }

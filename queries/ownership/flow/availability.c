@@ -239,11 +239,15 @@ static bool step(void *context, Facts *state, const Event *event, bool is_settle
     case EVENT_EXIT:
         if (is_settled && self->missing) step_exit(self);
         break;
+    case EVENT_START:
     case EVENT_ENTER:
     case EVENT_PASS:
     case EVENT_KEEP:
     case EVENT_SEAL:
     case EVENT_CALL:
+    case EVENT_CAPTURE:
+    case EVENT_DEFAULT:
+    case EVENT_DROP:
     case EVENT_RETURN: break;
     }
     return true;

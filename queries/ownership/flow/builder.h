@@ -38,6 +38,7 @@ typedef struct {
     Target on_continue;
     Target on_fallthrough;
     Array(Deferral) deferrals;
+    Array(const Expr *) ready; // the finished parts of the calls and literals that are being built
     Offer offer;
 } Builder;
 
@@ -56,6 +57,9 @@ void flow_link(Builder *builder, uint32_t block);
 void flow_start(Builder *builder, uint32_t block);
 // What follows cannot be reached.
 void flow_stop(Builder *builder);
+void flow_drop(Builder *builder, const Expr *expr, TypeId type);
+// Control leaves, so the parts that are ready are destroyed.
+void flow_abandon(Builder *builder);
 void flow_jump(Builder *builder, Target target, const Expr *expr);
 uint32_t flow_mark(const Builder *builder);
 void flow_end_scope(Builder *builder, uint32_t mark, const Expr *expr);

@@ -1,5 +1,6 @@
 // The blocks and edges of conditions, statements and handlers.
 #include "queries/ownership/flow/builder.h"
+#include "queries/ownership/places/guards.h"
 #include "queries/types/declared.h"
 
 static void continue_in(Builder *builder, uint32_t block) {
@@ -104,6 +105,7 @@ static void build_block(Builder *builder, const Expr *block, PlaceId into) {
         const Expr *statement = expr_child(block, index);
         uint32_t mark = flow_mark(builder);
         flow_value(builder, statement, 0);
+        flow_drop(builder, statement, statement->type);
         if (statement->kind != EXPR_LET && statement->kind != EXPR_ALIAS)
             flow_end_scope(builder, mark, statement);
         else
@@ -251,11 +253,13 @@ static void build_switch(Builder *builder, const Expr *expr) {
     flow_start(builder, after);
 }
 
-// The place that an arm's binding will move from once the guard has passed, or NULL.
-static const Expr *pending_source(const Builder *builder, const Expr *let) {
+// The place that an arm's binding will take from once the guard has passed, or NULL.
+static const Expr *pending_source(const Builder *builder, const Expr *let, const Expr *guard) {
     if (let->kind != EXPR_LET || let->count == 0) return NULL;
     const Expr *value = expr_child(let, 0);
-    return expr_transfer(builder->view, value) == TRANSFER_MOVE ? expr_child(value, 0) : NULL;
+    bool waits = expr_transfer(builder->view, value) == TRANSFER_MOVE ||
+                 copy_waits_for_guard(builder->view, let, value->type, guard);
+    return waits ? expr_child(value, 0) : NULL;
 }
 
 static bool tests_for_error(const Expr *test) {
@@ -263,7 +267,8 @@ static bool tests_for_error(const Expr *test) {
     return test->kind == EXPR_IS_VARIANT && test->index == VARIANT_ERR;
 }
 
-static void build_arm(Builder *builder, const Expr *arm, PlaceId into, PlaceId offered, uint32_t after) {
+static void build_arm(Builder *builder, const Expr *match, const Expr *arm, PlaceId into, PlaceId offered,
+                      uint32_t after) {
     uint32_t next = flow_block(builder);
     uint32_t mark = flow_mark(builder);
     require(builder, expr_child(arm, 0), next);
@@ -272,7 +277,7 @@ static void build_arm(Builder *builder, const Expr *arm, PlaceId into, PlaceId o
     const Expr *guard = expr_child(arm, 1);
     PlaceId loan = expr_present(guard) ? flow_holder(builder, guard) : 0;
     FOR_OPERANDS (let, arm, 3) {
-        const Expr *source = pending_source(builder, let);
+        const Expr *source = pending_source(builder, let, guard);
         if (!source) flow_value(builder, let, 0);
         if (!source || !loan) continue;
         PlaceId payload = flow_place(builder, source);
@@ -285,9 +290,10 @@ static void build_arm(Builder *builder, const Expr *arm, PlaceId into, PlaceId o
         flow_emit(builder, (Event){EVENT_KEEP, .place = loan, .expr = expr_child(arm, 2)});
     }
     FOR_OPERANDS (let, arm, 3) {
-        if (pending_source(builder, let)) flow_value(builder, let, 0);
+        if (pending_source(builder, let, guard)) flow_value(builder, let, 0);
     }
     flow_value(builder, expr_child(arm, 2), into);
+    if (expr_drops(match, arm)) flow_drop(builder, arm, arm->type);
     flow_end_scope(builder, mark, arm);
     flow_link(builder, after);
     flow_start(builder, next);
@@ -302,12 +308,22 @@ static void build_match(Builder *builder, const Expr *match, PlaceId into) {
     event.subject = event.expr;
     flow_emit(builder, event);
     PlaceId offered = flow_offered(builder, event.subject);
-    FOR_OPERANDS (arm, match, 1) build_arm(builder, arm, into, offered, after);
+    FOR_OPERANDS (arm, match, 1) build_arm(builder, match, arm, into, offered, after);
     event.kind = EVENT_UNMATCHED;
     event.expr = match;
     flow_emit(builder, event);
     flow_start(builder, after);
     flow_end_scope(builder, mark, match);
+}
+
+// The error comes in a holder, and the handler owns it as a local.
+static void build_handler(Builder *builder, const Expr *handler, PlaceId into) {
+    uint32_t mark = flow_mark(builder);
+    Event event = {.kind = EVENT_PASS, .place = map_get(&builder->locals, handler->index), .expr = handler};
+    event.other = flow_declare(builder, handler->index, handler);
+    flow_emit(builder, event);
+    flow_value(builder, expr_child(handler, 0), into);
+    flow_end_scope(builder, mark, handler);
 }
 
 static void build_try(Builder *builder, const Expr *expr, PlaceId into) {
@@ -321,7 +337,8 @@ static void build_try(Builder *builder, const Expr *expr, PlaceId into) {
     flow_link(builder, after);
     FOR_OPERANDS (handler, expr, 1) {
         flow_start(builder, map_get(&builder->handlers, handler->index));
-        flow_value(builder, expr_child(handler, 0), into);
+        build_handler(builder, handler, into);
+        if (expr_drops(expr, handler)) flow_drop(builder, handler, handler->type);
         flow_link(builder, after);
     }
     flow_start(builder, after);
@@ -366,8 +383,11 @@ void flow_return(Builder *builder, const Expr *expr, const Expr *value) {
     if (value) {
         PlaceId holder = flow_holder_for(builder, value);
         flow_value(builder, value, holder);
-        if (holder) flow_emit(builder, (Event){EVENT_RETURN, .place = holder, .other = builder->result, .expr = expr});
+        if (holder)
+            flow_emit(builder, (Event){EVENT_RETURN, .place = holder, .other = builder->result, .type = value->type,
+                                       .expr = expr});
     }
+    flow_abandon(builder);
     leave_to_cleanup(builder, builder->deferrals.count, expr);
     flow_stop(builder);
 }

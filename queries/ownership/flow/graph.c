@@ -32,7 +32,16 @@ void flow_stop(Builder *builder) {
     flow_start(builder, flow_block(builder));
 }
 
+void flow_drop(Builder *builder, const Expr *expr, TypeId type) {
+    if (type.hash >= INTERN_RESERVED_IDS) flow_emit(builder, (Event){.kind = EVENT_DROP, .type = type, .expr = expr});
+}
+
+void flow_abandon(Builder *builder) {
+    FOR_EACH (part, builder->ready) flow_drop(builder, *part, (*part)->type);
+}
+
 void flow_jump(Builder *builder, Target target, const Expr *expr) {
+    flow_abandon(builder);
     flow_end_scope(builder, target.mark, expr);
     flow_link(builder, target.block);
     flow_stop(builder);
@@ -61,8 +70,8 @@ PlaceId graph_static(Graph *graph, InstanceId instance) {
 PlaceId flow_storage(Builder *builder, TypeId type, const Expr *expr) {
     Holding holding = type_holding(builder->db, type);
     bool is_read_at_end = holding & (HOLDS_FREE | HOLDS_ARENA);
-    PlaceId place =
-        add_variable(builder->graph, (Variable){.kind = VARIABLE_STORAGE, .is_read_at_end = is_read_at_end});
+    PlaceId place = add_variable(builder->graph,
+                                 (Variable){.kind = VARIABLE_STORAGE, .type = type, .is_read_at_end = is_read_at_end});
     builder->last_storage = flow_mark(builder);
     builder->graph->has_holders |= holding != 0;
     flow_emit(builder, (Event){.kind = EVENT_DECLARE, .place = place, .expr = expr});
@@ -108,11 +117,15 @@ static void enter_parameters(Builder *builder, const Expr *root) {
             enter_parameter(builder, position + 1, position, root);
         return;
     }
-    FOR_OPERANDS (capture, lambda, 2) enter_parameter(builder, capture->index, position++, root);
+    FOR_OPERANDS (capture, lambda, 2) {
+        enter_parameter(builder, capture->index, position++, root);
+        graph_variable(builder->graph, map_get(&builder->locals, capture->index))->is_lent =
+            !(type_of(builder->db, lambda->type)->flags & TYPE_IS_CONSUMING);
+    }
     FOR_OPERANDS (parameter, expr_child(lambda, 1), 0) enter_parameter(builder, parameter->index, position++, root);
 }
 
-Graph *graph_build(const BodyView *view, const Expr *lambda) {
+static Graph *build(const BodyView *view, const Expr *lambda, bool gives_value) {
     Db *db = view->db;
     Graph *graph = ARENA_NEW(db_scratch(db), Graph, 1);
     *graph = (Graph){.view = view, .lambda = lambda, .places.arena = db_scratch(db)};
@@ -121,14 +134,23 @@ Graph *graph_build(const BodyView *view, const Expr *lambda) {
     flow_stop(&builder);
     builder.exit = flow_block(&builder);
     builder.result = add_variable(graph, (Variable){.kind = VARIABLE_VALUE});
+    flow_emit(&builder, (Event){.kind = EVENT_START, .expr = root});
     enter_parameters(&builder, root);
-    // What a required expression may keep is a matter of its materialization, so its value is not followed.
-    bool gives_value = !lambda && view->body->requirement == REQUIRED_NOT && root->kind != EXPR_BLOCK;
     if (!gives_value) flow_value(&builder, root, 0);
     flow_return(&builder, root, gives_value ? root : NULL);
     flow_cleanup(&builder, root);
     graph->blocks.items[builder.block].end = graph->events.count;
     return graph;
+}
+
+Graph *graph_build(const BodyView *view, const Expr *lambda) {
+    // What a required expression may keep is a matter of its materialization, so its value is not followed.
+    const Body *body = view->body;
+    return build(view, lambda, !lambda && body->requirement == REQUIRED_NOT && body->nodes.items->kind != EXPR_BLOCK);
+}
+
+Graph *graph_of_value(const BodyView *view) {
+    return build(view, NULL, true);
 }
 
 const char *graph_show_variable(const Graph *graph, PlaceId place) {

@@ -17,12 +17,15 @@ typedef struct {
     PlaceId place;
     uint32_t local;      // or 0; of an ENTRY, its parameter's position from 0
     InstanceId instance; // of a static
+    TypeId type;         // of storage
     bool is_deferred;    // a `defer` names it, so it outlasts its block
+    bool is_lent;        // a capture that the closure keeps for its next call
     bool is_read_at_end; // its destruction can use the borrows that it holds
 } Variable;
 
 // Each acts on `place`. Where a value comes out, the borrows in it go to `other`, if that is a place.
 typedef enum {
+    EVENT_START,   // it has no place
     EVENT_DECLARE, // a new, whole variable that holds no borrow yet
     EVENT_ENTER,   // a parameter gets what the ENTRY `other` holds
     EVENT_VACATE,  // an `empty` union or, with EVENT_IS_FIELD, what `init` has yet to assign
@@ -38,7 +41,10 @@ typedef enum {
     EVENT_KEEP,     // a value is needed until here
     EVENT_SEAL,     // the closure `other` is move-only
     EVENT_CALL,     // with `count` arguments from `first` on; it has no place
-    EVENT_END,      // of the storage from variable `first` on, and of a discarded value `subject`; it has no place
+    EVENT_CAPTURE,  // the same for the captures of the closure `other`
+    EVENT_DEFAULT,  // a default of `type` is made; it has no place
+    EVENT_DROP,     // a value of `type` that no variable owns is destroyed; it has no place
+    EVENT_END,      // of the storage from variable `first` on; it has no place
     EVENT_RETURN,   // a value becomes the result `other`
     EVENT_EXIT,     // after the last `defer`; its place is the result
     EVENT_PIN,      // a registered `defer` needs it
@@ -75,6 +81,7 @@ typedef struct {
     uint32_t block;
     uint32_t first;
     uint32_t count;
+    TypeId type;
     const Expr *expr;    // where to report
     const Expr *subject; // the place as it was written, or NULL
 } Event;
@@ -114,6 +121,8 @@ typedef struct {
 
 // Of the body, or of one EXPR_LAMBDA in it.
 Graph *graph_build(const BodyView *view, const Expr *lambda);
+// Of a static's initializer, with its value as the result.
+Graph *graph_of_value(const BodyView *view);
 PlaceId graph_static(Graph *graph, InstanceId instance);
 
 static inline Variable *graph_variable(const Graph *graph, PlaceId place) {

@@ -40,7 +40,7 @@ Liveness *liveness_create(const Graph *graph) {
             mention(liveness, event->other, index, true);
             replaces = !place_at(&graph->places, event->place)->parent && !(event->flags & EVENT_IS_PARTIAL);
         }
-        for (uint32_t argument = 0; event->kind == EVENT_CALL && argument < event->count; argument++)
+        for (uint32_t argument = 0; argument < event->count; argument++)
             mention(liveness, graph->arguments.items[event->first + argument], index, true);
         mention(liveness, event->place, index, !replaces);
     }

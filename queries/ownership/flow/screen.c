@@ -1,8 +1,7 @@
 #include "queries/ownership/flow/screen.h"
 
-#include "queries/ownership/places/holding.h"
+#include "queries/ownership/places/holders.h"
 #include "queries/ownership/summaries/summary.h"
-#include "queries/ownership/summaries/vacancies.h"
 
 // How many nodes of one call's arguments are searched before giving up.
 enum { SEARCH_BUDGET = 256 };
@@ -11,8 +10,9 @@ static bool is_borrow(const Expr *expr) {
     return expr->kind == EXPR_BORROW || expr->kind == EXPR_SLICE;
 }
 
-static bool is_immutable_static(const BodyView *view, const Expr *root) {
-    return root->kind == EXPR_STATIC && !static_is_mutable(view->db, root->instance);
+static bool is_inert_static(const BodyView *view, const Expr *root) {
+    return root->kind == EXPR_STATIC && !static_is_mutable(view->db, root->instance) &&
+           !type_holding(view->db, root->type);
 }
 
 // Whether the subtree may use the local in a way that excludes a borrow of it.
@@ -31,12 +31,12 @@ static bool may_disturb(const BodyView *view, const Expr *expr, uint32_t local, 
 
 // Whether each borrow is plainly compatible with the other arguments.
 static bool is_quiet_call(const BodyView *view, const Expr *call) {
-    if (call_has_effects(view->db, call) || call_vacancies(view, call).count) return false;
+    if (call_has_effects(view->db, call)) return false;
     int budget = SEARCH_BUDGET;
     FOR_OPERANDS (argument, call, 0) {
         if (!is_borrow(argument)) continue;
         const Expr *root = place_standing(view, expr_child(argument, 0)).root;
-        if (root->kind == EXPR_TEMPORARY || is_immutable_static(view, root)) continue;
+        if (root->kind == EXPR_TEMPORARY || is_inert_static(view, root)) continue;
         if (root->kind != EXPR_LOCAL) return false;
         bool is_receiver = argument->flags & EXPR_RECEIVER;
         for (const Expr *later = argument + 1; later < expr_child(call, call->count); later++) {
@@ -55,7 +55,7 @@ static bool needs_flow(const BodyView *view, const Expr *expr) {
     case EXPR_FOR_EACH: return true;
     case EXPR_TAKE:
     case EXPR_DISCARD: return expr_transfer(view, expr) == TRANSFER_MOVE;
-    case EXPR_STATIC: return type_holding(view->db, expr->type) & HOLDS_EXCLUSIVE;
+    case EXPR_STATIC: return type_holding(view->db, expr->type);
     case EXPR_LET: return expr->count == 0 || !expr_present(expr_child(expr, 0));
     case EXPR_CALL:
     case EXPR_CALL_VALUE: return !is_quiet_call(view, expr);
@@ -64,6 +64,8 @@ static bool needs_flow(const BodyView *view, const Expr *expr) {
 }
 
 bool body_needs_flow(const BodyView *view) {
+    // Any body may use what is lent to a static.
+    if (statics_may(view->db, STATICS_LEND)) return true;
     // Every value that can hold a borrow must be an argument that is borrowed or copied on the spot. Then no local
     // holds a borrow but the parameters, whose borrows are the caller's concern.
     ptrdiff_t unexplained = 0;

@@ -31,6 +31,7 @@ static void build_failure(Builder *builder, const Expr *expr, PlaceId error) {
     flow_link(builder, success);
     flow_link(builder, failure);
     flow_start(builder, failure);
+    flow_abandon(builder);
     if (type_holding(builder->db, builder->view->body->locals.items[expr->handler].type))
         pass(builder, expr, error, map_get(&builder->locals, expr->handler));
     if (expr->kind == EXPR_UNWRAP)
@@ -160,24 +161,31 @@ typedef struct {
     PlaceId reservation;
 } PendingMove;
 
-typedef Array(PendingMove) Transaction;
+typedef struct {
+    Array(PendingMove) moves;
+    size_t ready; // how many of the builder's are its own
+} Transaction;
 
 static void build_part(Builder *builder, Transaction *transaction, const Expr *expr, PlaceId into, bool is_last) {
     const Expr *move = expr;
     while (move->kind == EXPR_RETYPE || move->kind == EXPR_WIDEN) move = expr_child(move, 0);
     if (is_last || expr_transfer(builder->view, move) != TRANSFER_MOVE || move->kind == EXPR_DISCARD) {
         flow_value(builder, expr, into);
+        if (is_last || expr->type.hash < INTERN_RESERVED_IDS) return;
+        PUSH(builder->db, &builder->ready, expr);
+        transaction->ready++;
         return;
     }
     PendingMove pending = {move, flow_place(builder, expr_child(move, 0)), into, flow_holder(builder, move)};
     if (!type_holding(builder->db, expr->type)) pending.into = 0;
     emit_borrow(builder, LOAN_RESERVATION, move, expr_child(move, 0), pending.place, pending.reservation);
-    PUSH(builder->db, transaction, pending);
+    PUSH(builder->db, &transaction->moves, pending);
 }
 
 static void commit(Builder *builder, const Transaction *transaction) {
-    FOR_EACH (pending, *transaction) emit_use(builder, EVENT_KEEP, pending->move, NULL, pending->reservation, 0);
-    FOR_EACH (pending, *transaction) emit_transfer(builder, pending->move, pending->place, pending->into);
+    builder->ready.count -= transaction->ready;
+    FOR_EACH (pending, transaction->moves) emit_use(builder, EVENT_KEEP, pending->move, NULL, pending->reservation, 0);
+    FOR_EACH (pending, transaction->moves) emit_transfer(builder, pending->move, pending->place, pending->into);
 }
 
 static bool is_last_child(const Expr *parent, const Expr *child) {
@@ -206,37 +214,31 @@ static void build_fill(Builder *builder, const Expr *fill, PlaceId into) {
     if (holder) emit_use(builder, EVENT_COPY, fill, value, holder, place_within(builder->places, into));
 }
 
-static bool copies_closure_from(Builder *builder, const Expr *expr, uint32_t local) {
-    if (expr_transfer(builder->view, expr) == TRANSFER_COPY && type_holding(builder->db, expr->type) & HOLDS_FUNCTION) {
-        const Expr *root = place_standing(builder->view, expr_child(expr, 0)).root;
-        if (root->kind == EXPR_LOCAL && root->index == local) return true;
-    }
-    FOR_OPERANDS (operand, expr, 0) {
-        if (copies_closure_from(builder, operand, local)) return true;
-    }
-    return false;
+// Gives where the first is.
+static uint32_t reserve_arguments(Builder *builder, uint32_t count) {
+    Indexes *arguments = &builder->graph->arguments;
+    for (size_t index = 0; index < count; index++) PUSH(builder->db, arguments, 0);
+    return arguments->count - count;
 }
 
-// Only the maker of a lambda knows whether the closures that it captures can be copied, so it answers for the body.
-static void build_later_copy(Builder *builder, const Expr *lambda, const Expr *capture) {
-    const Expr *value = expr_child(capture, 0);
-    if (value->kind != EXPR_MOVE && value->kind != EXPR_BORROW) return;
-    const Expr *source = expr_child(value, 0);
-    if (!(type_holding(builder->db, source->type) & HOLDS_FUNCTION)) return;
-    if (copies_closure_from(builder, expr_child(lambda, 0), capture->index))
-        emit_use(builder, EVENT_COPY, value, source, flow_place(builder, source), flow_holder(builder, value));
-}
-
+// Only the maker of a lambda knows what its captures hold, so it answers for what the body does with them.
 static void build_closure(Builder *builder, const Expr *lambda, PlaceId into) {
+    Indexes *arguments = &builder->graph->arguments;
+    PlaceId environment = place_within(builder->places, into);
+    Event event = {.kind = EVENT_CAPTURE, .other = environment, .count = lambda->count - 2, .expr = lambda};
+    event.first = reserve_arguments(builder, event.count);
     Transaction transaction = {0};
     bool is_move_only = false;
-    FOR_OPERANDS (capture, lambda, 2) {
-        const Expr *value = expr_child(capture, 0);
-        build_later_copy(builder, lambda, capture);
-        build_part(builder, &transaction, value, place_within(builder->places, into), is_last_child(lambda, capture));
+    for (uint32_t index = 0; index < event.count; index++) {
+        const Expr *value = expr_child(expr_child(lambda, index + 2), 0);
+        PlaceId holder = arguments->items[event.first + index] = flow_holder_for(builder, value);
+        build_part(builder, &transaction, value, holder, index + 1 == event.count);
         is_move_only |= !type_has(builder->db, value->type, TRAIT_COPYABLE | TRAIT_PERHAPS_COPYABLE);
     }
     commit(builder, &transaction);
+    flow_emit(builder, event);
+    for (uint32_t index = 0; index < event.count; index++)
+        pass(builder, lambda, arguments->items[event.first + index], environment);
     if (is_move_only && into) emit_use(builder, EVENT_SEAL, lambda, NULL, 0, into);
 }
 
@@ -281,7 +283,7 @@ static void commit_offer(Builder *builder, const Expr *call, const Transaction *
     commit(builder, transaction);
     flow_link(builder, after);
     flow_start(builder, after);
-    const PendingMove *offered = &transaction->items[transaction->count - 1];
+    const PendingMove *offered = &transaction->moves.items[transaction->moves.count - 1];
     builder->offer = (Offer){call, offered->place};
 }
 
@@ -303,8 +305,7 @@ static void build_call(Builder *builder, const Expr *call, PlaceId into) {
     Indexes *arguments = &builder->graph->arguments;
     Receiver receiver = build_receiver(builder, call);
     bool is_offer = call_is_offer(builder->db, call);
-    uint32_t first = arguments->count;
-    for (size_t index = 0; index < call->count; index++) PUSH(builder->db, arguments, 0);
+    uint32_t first = reserve_arguments(builder, call->count);
     Transaction transaction = {0};
     for (size_t index = 0; index < call->count; index++) {
         const Expr *argument = expr_child(call, index);
@@ -316,7 +317,7 @@ static void build_call(Builder *builder, const Expr *call, PlaceId into) {
         else if (!receiver.is_exclusive || call->count > 1)
             emit_borrow(builder, LOAN_SHARED, argument, receiver.subject, receiver.place, holder);
     }
-    if (is_offer && transaction.count)
+    if (is_offer && transaction.moves.count)
         commit_offer(builder, call, &transaction);
     else
         commit(builder, &transaction);
@@ -358,8 +359,7 @@ static void build_discard(Builder *builder, const Expr *expr) {
         emit_use(builder, EVENT_DISCARD, expr, operand, flow_place(builder, operand), 0);
     else
         build_operand(builder, operand);
-    if (!expr_kind_is_place(operand->kind) && operand->type.hash >= INTERN_RESERVED_IDS)
-        flow_emit(builder, (Event){.kind = EVENT_END, .first = flow_mark(builder), .expr = expr, .subject = operand});
+    if (!expr_kind_is_place(operand->kind)) flow_drop(builder, expr, operand->type);
 }
 
 static void build_unwrap(Builder *builder, const Expr *expr, PlaceId into) {
@@ -402,7 +402,9 @@ void flow_value(Builder *builder, const Expr *expr, PlaceId into) {
     }
     case EXPR_ADDRESS:
     case EXPR_LENGTH: build_measure(builder, expr); break;
+    case EXPR_DEFAULT: flow_emit(builder, (Event){.kind = EVENT_DEFAULT, .type = expr->type, .expr = expr}); break;
     case EXPR_RETYPE:
+    case EXPR_WIDEN:
     case EXPR_CONSTRAIN:
     case EXPR_VIEW:
         flow_value(builder, first, into);

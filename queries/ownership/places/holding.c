@@ -1,6 +1,7 @@
 #include "queries/ownership/places/holding.h"
 
 #include "core/base/map.h"
+#include "queries/ownership/places/holders.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
 
@@ -8,6 +9,7 @@
 // ends on recursive types, however their arguments grow.
 typedef struct {
     Db *db;
+    bool opens_errors;
     Holding found;
     Map opened;
     TypeArray declarations;
@@ -22,7 +24,9 @@ static void search_type(Search *search, TypeId id, bool is_argument) {
     switch (type->kind) {
     case TYPE_REFERENCE:
     case TYPE_SLICE: search->found |= type->flags & TYPE_IS_MUTABLE ? HOLDS_EXCLUSIVE : HOLDS_SHARED; return;
-    case TYPE_FUNCTION: search->found |= HOLDS_FUNCTION; return;
+    case TYPE_FUNCTION:
+        search->found |= HOLDS_FUNCTION | (type->flags & TYPE_IS_CONSUMING ? 0 : HOLDS_REUSABLE);
+        return;
     case TYPE_INTERFACE:
     case TYPE_PARAMETER: search->found |= is_argument ? HOLDS_PARAMETER : 0; return;
     case TYPE_STRUCT:
@@ -47,6 +51,7 @@ static void search_declaration(Search *search, TypeId id) {
     if (type->core == CORE_STRING_VIEW) search->found |= HOLDS_SHARED;
     if (type->core == CORE_ARENA) search->found |= HOLDS_ARENA;
     if (type->core == CORE_ANY) search->found |= HOLDS_PARAMETER | HOLDS_FREE;
+    if (type->core == CORE_ERROR && search->opens_errors) search->found |= *error_holding(db, module_entry(db));
     const Shape *shape = shape_of(db, id);
     bool is_inert = item_in_library(db, type->item) && type->core != CORE_MUTEX_GUARD;
     if (shape->destructor.hash && !is_inert) PUSH(db, &search->destructible, id);
@@ -55,26 +60,29 @@ static void search_declaration(Search *search, TypeId id) {
     for (; key.index < shape->parts.count; key.index++) search_type(search, *declared_part_type(db, key), false);
 }
 
-static Search search_all(Db *db, TypeId type) {
-    Search search = {.db = db};
+static Search search_all(Db *db, TypeId type, bool opens_errors) {
+    Search search = {.db = db, .opens_errors = opens_errors};
     search_type(&search, type, true);
     for (size_t next = 0; next < search.declarations.count; next++)
         search_declaration(&search, search.declarations.items[next]);
     return search;
 }
 
-TypeList type_owned_declarations(Db *db, TypeId type) {
-    Search search = search_all(db, type);
-    return (TypeList){search.declarations.items, search.declarations.count};
+static Holding find_holding(Db *db, TypeId type, bool opens_errors) {
+    Search search = search_all(db, type, opens_errors);
+    if (!search.found) return 0;
+    FOR_EACH (owner, search.destructible) {
+        if (search_all(db, *owner, opens_errors).found) return search.found | HOLDS_FREE;
+    }
+    return search.found;
 }
 
 Holding compute_declared_holding(Db *db, TypeId type) {
-    Search search = search_all(db, type);
-    if (!search.found) return 0;
-    FOR_EACH (owner, search.destructible) {
-        if (search_all(db, *owner).found) return search.found | HOLDS_FREE;
-    }
-    return search.found;
+    return find_holding(db, type, true);
+}
+
+Holding type_holding_outside_errors(Db *db, TypeId type) {
+    return find_holding(db, type, false);
 }
 
 Holding type_holding(Db *db, TypeId type) {

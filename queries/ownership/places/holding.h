@@ -10,6 +10,8 @@ enum {
     HOLDS_FUNCTION = 1 << 3,  // whose closure may hold anything
     HOLDS_PARAMETER = 1 << 4, // whose argument may hold anything
     HOLDS_FREE = 1 << 5,      // a user's `free`, which can read the rest
+    HOLDS_REUSABLE = 1 << 6,  // a function that its call does not consume
+    HOLDS_ERROR = 1 << 7,     // an `error`, in a program whose error types can hold something
     HOLDS_REFERENCE = HOLDS_SHARED | HOLDS_EXCLUSIVE,
 };
 
@@ -18,7 +20,7 @@ typedef uint64_t Holding;
 DECLARE_QUERY(declared_holding, TypeId, Holding);
 // Zero for a type whose values can carry no borrow.
 Holding type_holding(Db *db, TypeId type);
-// One type for each declaration of which a value of this type can own a value; in scratch memory.
-TypeList type_owned_declarations(Db *db, TypeId type);
+// The same, as if an `error` held nothing.
+Holding type_holding_outside_errors(Db *db, TypeId type);
 // What a reference or a slice points at; none for any other type.
 TypeId type_referent(Db *db, TypeId type);

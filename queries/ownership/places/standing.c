@@ -186,6 +186,21 @@ Transfer expr_transfer(const BodyView *view, const Expr *expr) {
     return expr->kind == EXPR_DISCARD && may_copy ? TRANSFER_NONE : TRANSFER_REFUSED;
 }
 
+bool expr_drops(const Expr *parent, const Expr *child) {
+    if (child->type.hash < INTERN_RESERVED_IDS) return false;
+    bool has_value = parent->type.hash > TYPE_NEVER;
+    if (parent->kind == EXPR_BLOCK) return !has_value || child != expr_child(parent, parent->count - 1);
+    return !has_value && (parent->kind == EXPR_MATCH || parent->kind == EXPR_TRY);
+}
+
+const Expr *body_lambda(const Body *body, uint32_t number) {
+    for (size_t index = 0; number && index < body->nodes.count; index++) {
+        const Expr *expr = &body->nodes.items[index];
+        if (expr->kind == EXPR_LAMBDA && expr->index == number) return expr;
+    }
+    return NULL;
+}
+
 const Expr *expr_changed_place(const BodyView *view, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_ASSIGN:
@@ -209,14 +224,14 @@ const Expr *call_receiver_place(const Expr *call) {
     return receiver->kind == EXPR_BORROW && receiver->flags & EXPR_RECEIVER ? expr_child(receiver, 0) : NULL;
 }
 
-InstanceId called_function(Db *db, const Expr *call) {
-    const Instance *callee = instance_of(db, call->instance);
-    if (callee->kind != INSTANCE_ITEM || callee->count == 0) return call->instance;
-    if (!(item_signature(db, callee->item)->flags & SIGNATURE_REQUIREMENT)) return call->instance;
+InstanceId function_as_called(Db *db, InstanceId function) {
+    const Instance *callee = instance_of(db, function);
+    if (callee->kind != INSTANCE_ITEM || callee->count == 0) return function;
+    if (!(item_signature(db, callee->item)->flags & SIGNATURE_REQUIREMENT)) return function;
     TypeKind self = type_kind(db, callee->arguments[callee->count - 1]);
-    if (self == TYPE_INTERFACE || self == TYPE_PARAMETER) return call->instance;
-    InstanceId implementation = requirement_implementation(db, call->instance);
-    return implementation.hash ? implementation : call->instance;
+    if (self == TYPE_INTERFACE || self == TYPE_PARAMETER) return function;
+    InstanceId implementation = requirement_implementation(db, function);
+    return implementation.hash ? implementation : function;
 }
 
 bool call_is_arena_method(Db *db, const Expr *call, const char *name) {

@@ -68,11 +68,21 @@ typedef enum {
 // In a template, a copy may be of a type that only some instances can copy. A `discard` that only reads is NONE.
 Transfer expr_transfer(const BodyView *view, const Expr *expr);
 
+// Whether a node destroys the value of this child, as it has no use for it.
+bool expr_drops(const Expr *parent, const Expr *child);
+// The EXPR_LAMBDA with this number, or NULL.
+const Expr *body_lambda(const Body *body, uint32_t number);
+
 // The place that a node changes or borrows exclusively, or NULL. A receiver is left to its call.
 const Expr *expr_changed_place(const BodyView *view, const Expr *expr);
 // The place that a call borrows as mutably as its callee needs, or NULL.
 const Expr *call_receiver_place(const Expr *call);
 // What a call runs, as far as the body can know it: a requirement is replaced by its implementation, if there is one.
-InstanceId called_function(Db *db, const Expr *call);
+InstanceId function_as_called(Db *db, InstanceId function);
+
+static inline InstanceId called_function(Db *db, const Expr *call) {
+    return function_as_called(db, call->instance);
+}
+
 // Whether the callee is this method of `Arena`.
 bool call_is_arena_method(Db *db, const Expr *call, const char *name);

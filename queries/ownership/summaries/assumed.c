@@ -105,7 +105,37 @@ static void assume_copies(Assumed *self) {
     }
 }
 
-Summary call_assumed_summary(Db *db, const Expr *call) {
+// A function value is argument 0, and stands for all the captures of a lambda.
+static bool rebase_path(const Assumed *self, Path *path, uint32_t captures) {
+    if (self->call->kind == EXPR_CALL || path->in_static.hash || path->argument == PATH_OF_RESULT) return false;
+    bool is_capture = path->argument < captures;
+    if (is_capture)
+        *path = extend(value_path(self, 0), path_is_indirect(path) ? STEP_BEYOND : STEP_WITHIN, path_is_indirect(path));
+    else
+        path->argument += 1 - captures;
+    return is_capture;
+}
+
+// What a lambda does with its captures alone has been applied where it was made.
+static void add_target(Assumed *self, InstanceId target, const OpenGroup *group) {
+    Summary summary = instance_summary(self->db, target, group);
+    if (!summary.count) return;
+    Body body = body_of(self->db, target);
+    const Expr *lambda = body_lambda(&body, instance_of(self->db, target)->lambda);
+    uint32_t captures = lambda ? lambda->count - 2 : 0;
+    FOR_EACH (written, summary) {
+        Effect effect = *written;
+        bool from_capture = effect.kind != EFFECT_SEALS && rebase_path(self, &effect.from, captures);
+        if (effect.kind <= EFFECT_SEALS) rebase_path(self, &effect.to, captures);
+        bool gives_result =
+            effect.kind < EFFECT_SEALS && !effect.to.in_static.hash && effect.to.argument == PATH_OF_RESULT;
+        if (effect.kind == EFFECT_ASSIGNS || (from_capture && !gives_result)) continue;
+        if (from_capture) effect = (Effect){EFFECT_CARRIES, false, anywhere_in(value_path(self, 0)), result_path()};
+        PUSH(self->db, &self->effects, effect);
+    }
+}
+
+Summary call_assumed_summary(Db *db, const Expr *call, const OpenGroup *group) {
     Assumed self = {.db = db, .call = call};
     const Instance *callee = call->kind == EXPR_CALL ? instance_of(db, called_function(db, call)) : NULL;
     if (callee && callee->kind == INSTANCE_ITEM && item_in_library(db, callee->item) &&
@@ -122,5 +152,7 @@ Summary call_assumed_summary(Db *db, const Expr *call) {
         if (self.library) assume_retention(&self);
         if (self.library) assume_copies(&self);
     }
+    InstanceList targets = call_hidden_targets(db, call);
+    FOR_EACH (target, targets) add_target(&self, *target, group);
     return (Summary){self.effects.items, self.effects.count};
 }

@@ -1,22 +1,13 @@
 // Summaries as a least fixed point, in one query for each recursive group.
-#include "core/base/order.h"
 #include "queries/ownership/borrows/borrows.h"
-#include "queries/ownership/summaries/links.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     InstanceId definition;
     Indexes callers;
     bool is_member;
 } Reached;
-
-static int compare_instances(const void *left, const void *right) {
-    uint64_t one = ((const InstanceId *)left)->hash;
-    uint64_t other = ((const InstanceId *)right)->hash;
-    return ORDER_OF(one, other);
-}
 
 typedef struct {
     Array(Reached) list;
@@ -26,7 +17,7 @@ typedef struct {
 // NULL if it is not one.
 static const InstanceId *find_member(InstanceList members, InstanceId definition) {
     if (members.count == 0) return NULL;
-    return bsearch(&definition, members.items, members.count, sizeof definition, compare_instances);
+    return bsearch(&definition, members.items, members.count, sizeof definition, instance_compare);
 }
 
 // Of what the leader reaches, what reaches it back.
@@ -39,7 +30,7 @@ static Group lead_group(Db *db, Reach *reach) {
             reach->list.items[*caller].is_member = true;
         }
     }
-    qsort(members.items, members.count, sizeof(InstanceId), compare_instances);
+    qsort(members.items, members.count, sizeof(InstanceId), instance_compare);
     Group group = {.leader = members.items[0]};
     KEEP(db, group.members, members);
     return group;
@@ -58,7 +49,7 @@ Group compute_recursive_group(Db *db, InstanceId definition) {
                 return (Group){.leader = leader};
             continue;
         }
-        FOR_EACH (callee, body_links(db, reached)->summarized) {
+        FOR_EACH (callee, *summarized_callees(db, reached)) {
             uint64_t *position = map_slot(db_scratch(db), &reach.positions, callee->hash);
             if (!*position) {
                 PUSH(db, &reach.list, (Reached){.definition = *callee});
@@ -70,30 +61,17 @@ Group compute_recursive_group(Db *db, InstanceId definition) {
     return lead_group(db, &reach);
 }
 
-static int compare_effects(const void *left, const void *right) {
-    return memcmp(left, right, sizeof(Effect));
-}
-
-// Sorts them, without repeats.
-static void normalize(Effects *effects) {
-    if (effects->count == 0) return;
-    qsort(effects->items, effects->count, sizeof(Effect), compare_effects);
-    size_t kept = 1;
-    FOR_EACH (effect, *effects) {
-        if (compare_effects(effect, &effects->items[kept - 1]) != 0) effects->items[kept++] = *effect;
-    }
-    effects->count = kept;
-}
-
 // Whether the summary grew.
 static bool extend_summary(Db *db, InstanceId member, const OpenGroup *group, Effects *summary) {
-    const Body *body = checked_body(db, member);
-    if (!body_is_valid(body)) return false;
-    BodyView view = body_view(db, body);
-    Effects found = borrows_summarize(graph_build(&view, NULL), group);
+    Body body = body_of(db, member);
+    uint32_t number = instance_of(db, member)->lambda;
+    const Expr *lambda = body_lambda(&body, number);
+    if (!body_is_valid(&body) || (number && !lambda)) return false;
+    BodyView view = body_view(db, &body);
+    Effects found = borrows_summarize(graph_build(&view, lambda), member, group);
     size_t known = summary->count;
     FOR_EACH (effect, found) PUSH(db, summary, *effect);
-    normalize(summary);
+    effects_normalize(summary);
     return summary->count > known;
 }
 
@@ -104,7 +82,7 @@ static void solve_group(Db *db, InstanceList members, OpenGroup *group) {
     Indexes queue = {0};
     for (size_t index = 0; index < members.count; index++) {
         PUSH(db, &queue, index);
-        FOR_EACH (callee, body_links(db, members.items[index])->summarized) {
+        FOR_EACH (callee, *summarized_callees(db, members.items[index])) {
             uint64_t position = map_get(&group->positions, callee->hash);
             if (position) PUSH(db, &callers[position - 1], index);
         }

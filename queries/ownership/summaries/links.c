@@ -1,219 +1,268 @@
 #include "queries/ownership/summaries/links.h"
 
+#include "queries/ownership/places/holding.h"
 #include "queries/ownership/places/standing.h"
-#include "queries/ownership/summaries/indirect.h"
-#include "queries/ownership/summaries/summary.h"
-#include "queries/plan/plan.h"
+#include "queries/ownership/summaries/receivers.h"
+#include "queries/types/declared.h"
 #include "queries/types/signature.h"
 
-typedef struct {
-    Array(StaticUse) list;
-    Map positions; // from 1
-} UseSet;
+#include <stdlib.h>
 
 typedef struct {
-    Array(InstanceId) list;
+    Db *db;
+    BodyView view;
+    InstanceId owner; // the body's function, with its own parameters as arguments
+    Array(StaticUse) statics;
+    Array(Run) runs;
+    Array(Candidate) candidates;
     Map seen;
-} InstanceSet;
+} Linker;
 
-static void add_use(Db *db, UseSet *uses, StaticUse use) {
-    uint64_t *position = map_slot(db_scratch(db), &uses->positions, use.instance.hash);
-    if (!*position) {
-        PUSH(db, &uses->list, use);
-        *position = uses->list.count;
+size_t static_uses_merge(StaticUse *uses, size_t count) {
+    if (!count) return 0;
+    qsort(uses, count, sizeof *uses, instance_compare);
+    size_t last = 0;
+    for (size_t index = 1; index < count; index++) {
+        if (SAME(uses[index].instance, uses[last].instance))
+            uses[last].flags |= uses[index].flags;
+        else
+            uses[++last] = uses[index];
     }
-    uses->list.items[*position - 1].is_changed |= use.is_changed;
+    return last + 1;
 }
 
-static void add_instance(Db *db, InstanceSet *set, InstanceId instance) {
-    if (map_add(db_scratch(db), &set->seen, instance.hash)) PUSH(db, &set->list, instance);
+static void add_run(Linker *self, Run run) {
+    if (run.kind && map_add(db_scratch(self->db), &self->seen, run_hash(run))) PUSH(self->db, &self->runs, run);
 }
 
-static void note_static(const BodyView *view, UseSet *uses, const Expr *expr) {
-    Db *db = view->db;
-    if (expr->kind == EXPR_STATIC && static_is_mutable(db, expr->instance))
-        add_use(db, uses, (StaticUse){expr->instance, false});
+static void add_destruction(Linker *self, TypeId type) {
+    add_run(self, run_of_type(self->db, RUN_DESTRUCTION, type));
+}
+
+static void add_candidate(Linker *self, Run through, Run target) {
+    if (target.kind) PUSH(self->db, &self->candidates, (Candidate){through, target});
+}
+
+static void add_use(Linker *self, const Expr *root, uint64_t flags) {
+    Db *db = self->db;
+    if (root->kind != EXPR_STATIC || item_in_library(db, instance_of(db, root->instance)->item)) return;
+    if (type_holding(db, root->type)) flags |= USE_HOLDS;
+    if (flags & USE_HOLDS || static_is_mutable(db, root->instance))
+        PUSH(db, &self->statics, (StaticUse){root->instance, flags});
+}
+
+static void note_change(Linker *self, const Expr *expr) {
     const Expr *receiver = call_receiver_place(expr);
-    const Expr *changed = receiver ? receiver : expr_changed_place(view, expr);
-    const Expr *root = changed ? place_standing(view, changed).root : NULL;
-    if (!root || root->kind != EXPR_STATIC || !static_is_mutable(db, root->instance)) return;
-    if (!receiver || call_changes_receiver(db, expr)) add_use(db, uses, (StaticUse){root->instance, true});
+    const Expr *changed = receiver ? receiver : expr_changed_place(&self->view, expr);
+    const Expr *root = changed ? place_standing(&self->view, changed).root : NULL;
+    if (root && root->kind == EXPR_STATIC && (!receiver || call_changes_receiver(self->db, expr)))
+        add_use(self, root, USE_CHANGES);
 }
 
-// What some code does itself, and whom it calls.
-typedef struct {
-    UseSet uses;
-    InstanceSet callees;
-    bool is_indirect;
-} Reach;
-
-static void note_destruction(Db *db, Reach *reach, TypeId type) {
-    if (type.hash < INTERN_RESERVED_IDS) return;
-    FOR_EACH (destructor, *type_destructors(db, type)) add_instance(db, &reach->callees, *destructor);
+static void note_static(Linker *self, const Expr *expr) {
+    add_use(self, expr, USE_READS);
+    if (type_holding(self->db, expr->type) || run_of_type(self->db, RUN_DESTRUCTION, expr->type).kind)
+        add_candidate(self, (Run){0}, run_of_function(self->db, expr->instance));
 }
 
-static void note_call(Db *db, Reach *reach, const Expr *call) {
-    reach->is_indirect |= call_is_indirect(db, call);
-    if (call->kind != EXPR_CALL) return;
-    InstanceId callee = call_summarized_callee(db, call);
-    if (callee.hash) add_instance(db, &reach->callees, callee);
-    // Generic code may destroy values of its type arguments, but the library none that it only reads.
-    TypeList arguments = instance_arguments(db, call->instance);
-    if (!arguments.count || (!callee.hash && call_receiver_place(call) && !call_changes_receiver(db, call))) return;
-    FOR_EACH (argument, arguments) {
-        if (callee.hash || type_kind(db, *argument) != TYPE_PACK) note_destruction(db, reach, *argument);
+static void note_lambda(Linker *self, const Expr *lambda) {
+    Db *db = self->db;
+    Instance head = *instance_of(db, self->owner);
+    head.lambda = lambda->index;
+    InstanceId function = instance_make(db, head, instance_arguments(db, self->owner));
+    add_candidate(self, run_of_type(db, RUN_VALUE, lambda->type), run_of_function(db, function));
+    FOR_OPERANDS (capture, lambda, 2) {
+        add_candidate(self, run_of_type(db, RUN_DESTRUCTION, lambda->type),
+                      run_of_type(db, RUN_DESTRUCTION, expr_child(capture, 0)->type));
     }
 }
 
-static void note_node(const BodyView *view, Reach *reach, const Expr *expr) {
-    Db *db = view->db;
-    note_static(view, &reach->uses, expr);
+// The nodes that hide what a value is.
+static void note_erasure(Linker *self, const Expr *expr) {
+    Db *db = self->db;
+    TypeId hidden = expr_child(expr, 0)->type;
+    if (expr->kind == EXPR_VIEW) {
+        Candidates methods = view_candidates(db, expr, NO_TYPES);
+        FOR_EACH (method, methods) add_candidate(self, method->through, method->target);
+    } else if (expr->kind == EXPR_WIDEN) {
+        for (RunKind kind = RUN_DESTRUCTION; kind <= RUN_FORMATTING; kind++)
+            add_candidate(self, run_of_type(db, kind, expr->type), run_of_type(db, kind, hidden));
+    } else if (type_is(db, expr->type, CORE_C_FUNCTION) && type_kind(db, hidden) == TYPE_FUNCTION) {
+        add_candidate(self, run_of_type(db, RUN_VALUE, expr->type), run_of_type(db, RUN_VALUE, hidden));
+    }
+}
+
+static void note_node(Linker *self, const Expr *expr) {
+    Db *db = self->db;
+    note_change(self, expr);
     switch (expr->kind) {
+    case EXPR_STATIC: note_static(self, expr); break;
     case EXPR_CALL:
-    case EXPR_CALL_VALUE: note_call(db, reach, expr); break;
-    case EXPR_LET: note_destruction(db, reach, view->body->locals.items[expr->index].type); break;
-    case EXPR_BLOCK:
-        FOR_OPERANDS (statement, expr, 0) note_destruction(db, reach, statement->type);
+    case EXPR_CALL_VALUE: {
+        Runs runs = call_runs(db, expr);
+        FOR_EACH (run, runs) add_run(self, *run);
         break;
-    case EXPR_INSERT: note_destruction(db, reach, expr_child(expr, 2)->type); break;
+    }
+    case EXPR_DEFAULT: add_run(self, run_of_type(db, RUN_DEFAULT, expr->type)); break;
+    case EXPR_FUNCTION:
+        add_candidate(self, run_of_type(db, RUN_VALUE, expr->type), run_of_function(db, expr->instance));
+        break;
+    case EXPR_LAMBDA: note_lambda(self, expr); break;
+    case EXPR_VIEW:
+    case EXPR_WIDEN:
+    case EXPR_RETYPE: note_erasure(self, expr); break;
+    case EXPR_LET:
+    case EXPR_CATCH: add_destruction(self, self->view.body->locals.items[expr->index].type); break;
+    case EXPR_INSERT:
+        FOR_OPERANDS (part, expr, 1) add_destruction(self, part->type);
+        break;
     case EXPR_TEMPORARY:
     case EXPR_ASSIGN:
-    case EXPR_DISCARD: note_destruction(db, reach, expr_child(expr, 0)->type); break;
+    case EXPR_DISCARD: add_destruction(self, expr_child(expr, 0)->type); break;
     default: break;
     }
 }
 
-Links compute_body_links(Db *db, InstanceId definition) {
-    BodyView view = body_view(db, checked_body(db, definition));
-    InstanceSet summarized = {0};
-    Reach reach = {0};
-    FOR_EACH (local, view.body->locals) {
-        if (local->flags & LOCAL_PARAMETER) note_destruction(db, &reach, local->type);
+static bool leaves(const Expr *expr) {
+    return expr->handler || expr->kind == EXPR_RETURN || expr->kind == EXPR_BREAK || expr->kind == EXPR_CONTINUE;
+}
+
+// Gives whether control may leave from within it. The parts of a literal that are ready by then are destroyed.
+static bool note_tree(Linker *self, const Expr *expr) {
+    note_node(self, expr);
+    bool may_leave = leaves(expr);
+    bool is_literal = expr->kind == EXPR_RECORD || expr->kind == EXPR_ARRAY;
+    FOR_OPERANDS (child, expr, expr->kind == EXPR_LAMBDA ? 2 : 0) {
+        if (expr->kind == EXPR_ASSIGN && child->kind == EXPR_STATIC) continue;
+        if (expr_drops(expr, child)) add_destruction(self, child->type);
+        if (!note_tree(self, expr->kind == EXPR_LAMBDA ? expr_child(child, 0) : child)) continue;
+        may_leave = true;
+        for (const Expr *ready = expr_child(expr, 0); is_literal && ready < child; ready++)
+            add_destruction(self, (ready->kind == EXPR_INITIALIZE ? expr_child(ready, 0) : ready)->type);
     }
-    FOR_EACH (expr, view.body->nodes) {
-        note_node(&view, &reach, expr);
-        InstanceId callee = call_summarized_callee(db, expr);
-        if (callee.hash && call_has_effects(db, expr)) add_instance(db, &summarized, callee);
+    return may_leave;
+}
+
+static void note_body(Linker *self, InstanceId definition) {
+    Db *db = self->db;
+    const Instance *named = instance_of(db, definition);
+    Body body = body_of(db, definition);
+    if (!body_has_tree(&body)) return;
+    self->view = body_view(db, &body);
+    self->owner = named->count ? definition : instance_make(db, *named, generics_identity(db, named->item));
+    if (!self->owner.hash) return;
+    if (named->lambda) {
+        const Expr *lambda = body_lambda(&body, named->lambda);
+        if (!lambda) return;
+        FOR_OPERANDS (parameter, expr_child(lambda, 1), 0) add_destruction(self, parameter->type);
+        note_tree(self, expr_child(lambda, 0));
+        return;
     }
-    Links links = {.touches.is_indirect = reach.is_indirect};
-    KEEP(db, links.callees, reach.callees.list);
-    KEEP(db, links.summarized, summarized.list);
-    KEEP(db, links.touches.statics, reach.uses.list);
+    for (uint32_t local = 1; local <= body.parameter_count; local++)
+        add_destruction(self, body.locals.items[local].type);
+    if (body.requirement) add_destruction(self, body.result);
+    note_tree(self, body.nodes.items);
+}
+
+// An instance has the links of its template. A function with a pack has no template, and waits to be concrete.
+static void note_function(Linker *self, InstanceId function) {
+    Db *db = self->db;
+    const Instance *named = instance_of(db, function);
+    bool has_pack = instance_of(db, instance_definition(db, function))->count != 0;
+    if (has_pack && instance_is_generic(db, function)) return;
+    if (has_pack || !named->count) {
+        note_body(self, function);
+        return;
+    }
+    TypeList arguments = instance_arguments(db, function);
+    const Links *links = run_links(db, (Run){RUN_FUNCTION, .function = instance_make(db, *named, NO_TYPES)});
+    FOR_EACH (use, links->statics) {
+        InstanceId instance = instance_substitute(db, use->instance, arguments);
+        if (instance.hash) PUSH(db, &self->statics, (StaticUse){instance, use->flags});
+    }
+    FOR_EACH (run, links->runs) add_run(self, run_substitute(db, *run, arguments));
+    FOR_EACH (made, links->candidates)
+        add_candidate(self, run_substitute(db, made->through, arguments), run_substitute(db, made->target, arguments));
+}
+
+// The library's collections keep their elements behind pointers, so they stand for their arguments.
+static void note_parts(Linker *self, RunKind kind, TypeId type) {
+    Db *db = self->db;
+    TypeKind form = type_kind(db, type);
+    bool has_parts = form == TYPE_STRUCT || form == TYPE_UNION || form == TYPE_PAYLOAD;
+    bool is_collection = has_parts && kind == RUN_DESTRUCTION && item_in_library(db, type_of(db, type)->item);
+    if (is_collection || form == TYPE_ARRAY || form == TYPE_VARIADIC || form == TYPE_PACK) {
+        FOR_EACH (argument, type_arguments(db, type)) add_run(self, run_of_type(db, kind, *argument));
+    }
+    if (form == TYPE_NAMED) add_run(self, run_of_type(db, kind, type_base(db, type)));
+    const Shape *shape = shape_of(db, type);
+    for (size_t index = 0; has_parts && index < shape->parts.count; index++) {
+        ItemId binding = shape->parts.items[index].binding;
+        if (kind == RUN_DEFAULT && form == TYPE_UNION && (int32_t)index != shape->default_part) continue;
+        if (kind == RUN_DEFAULT && binding.hash && item_body(db, binding)->tree.count)
+            add_run(self, run_of_function(db, instance_of_item(db, binding, type_arguments(db, type))));
+        else
+            add_run(self, run_of_type(db, kind, type_part(db, type, index)));
+    }
+}
+
+static void note_destruction(Linker *self, TypeId type) {
+    Db *db = self->db;
+    ItemId destructor = type_kind(db, type) == TYPE_PAYLOAD ? (ItemId){0} : shape_of(db, type)->destructor;
+    if (destructor.hash && !item_in_library(db, destructor))
+        add_run(self, run_of_function(db, instance_of_item(db, destructor, type_arguments(db, type))));
+    if (type_is(db, type, CORE_ANY)) add_run(self, run_of_function(db, instance_of_core(db, "_ReleaseKept", NO_TYPES)));
+    note_parts(self, RUN_DESTRUCTION, type);
+}
+
+static void note_formatting(Linker *self, TypeId type) {
+    Db *db = self->db;
+    InstanceId method = formatting_method(db, type);
+    if (method.hash)
+        add_run(self, run_of_function(db, method));
+    else if (type_kind(db, type) == TYPE_REFERENCE)
+        add_run(self, run_of_type(db, RUN_FORMATTING, type_argument(db, type, 0)));
+    else if (type_kind(db, type) == TYPE_NAMED)
+        add_run(self, run_of_type(db, RUN_FORMATTING, type_base(db, type)));
+}
+
+static void note_default(Linker *self, TypeId type) {
+    Db *db = self->db;
+    note_parts(self, RUN_DEFAULT, type);
+    if (type_kind(db, type) != TYPE_NAMED) return;
+    InstanceId value = declared_contracts(db, type_of(db, type)->item)->default_value;
+    add_candidate(self, (Run){0}, run_of_function(db, instance_substitute(db, value, type_arguments(db, type))));
+}
+
+// A requirement on a type parameter has no body either.
+static bool has_links(Db *db, Run run) {
+    if (run_is_dispatched(db, run)) return false;
+    if (run.kind != RUN_FUNCTION) return true;
+    const Instance *named = instance_of(db, run.function);
+    if (named->kind == INSTANCE_REQUIRED || item_of(db, named->item)->kind == ITEM_BINDING) return true;
+    return item_root(db, named->item)->flags & NODE_HAS_BODY;
+}
+
+Links compute_run_links(Db *db, Run run) {
+    Linker self = {.db = db};
+    switch (has_links(db, run) ? (RunKind)run.kind : RUN_NOTHING) {
+    case RUN_FUNCTION: note_function(&self, run.function); break;
+    case RUN_DESTRUCTION: note_destruction(&self, run.type); break;
+    case RUN_FORMATTING: note_formatting(&self, run.type); break;
+    case RUN_DEFAULT: note_default(&self, run.type); break;
+    case RUN_VALUE:
+    case RUN_NOTHING: break;
+    }
+    self.statics.count = static_uses_merge(self.statics.items, self.statics.count);
+    Links links = {0};
+    KEEP(db, links.statics, self.statics);
+    KEEP(db, links.runs, self.runs);
+    KEEP(db, links.candidates, self.candidates);
     return links;
 }
 
 void links_fingerprint(Fingerprint *sum, const Links *links) {
-    FINGERPRINT_SPAN(sum, links->callees);
-    FINGERPRINT_SPAN(sum, links->summarized);
-    touches_fingerprint(sum, &links->touches);
-}
-
-static void add_touches(Db *db, Reach *reach, const Touches *touches) {
-    FOR_EACH (use, touches->statics) add_use(db, &reach->uses, *use);
-    reach->is_indirect |= touches->is_indirect;
-}
-
-static Touches keep_touches(Db *db, Touches touches) {
-    Touches kept = {.is_indirect = touches.is_indirect};
-    KEEP(db, kept.statics, touches.statics);
-    return kept;
-}
-
-static Touches own_touches(const Reach *reach) {
-    return (Touches){{reach->uses.list.items, reach->uses.list.count}, reach->is_indirect};
-}
-
-static Touches all_touches(Db *db, Reach *reach) {
-    FOR_EACH (callee, reach->callees.list) add_touches(db, reach, touched_statics(db, *callee));
-    return own_touches(reach);
-}
-
-Touches compute_touched_statics(Db *db, InstanceId definition) {
-    Reach reach = {0};
-    add_instance(db, &reach.callees, definition);
-    for (size_t next = 0; next < reach.callees.list.count; next++) {
-        InstanceId reached = reach.callees.list.items[next];
-        if (definition_precedes(reached, definition)) {
-            add_touches(db, &reach, touched_statics(db, reached));
-            continue;
-        }
-        const Links *links = body_links(db, reached);
-        add_touches(db, &reach, &links->touches);
-        FOR_EACH (callee, links->callees) add_instance(db, &reach.callees, *callee);
-    }
-    return keep_touches(db, own_touches(&reach));
-}
-
-Touches call_touches(Db *db, const Expr *call) {
-    Reach reach = {0};
-    note_call(db, &reach, call);
-    return all_touches(db, &reach);
-}
-
-Touches destruction_touches(Db *db, TypeId type) {
-    Reach reach = {0};
-    note_destruction(db, &reach, type);
-    return all_touches(db, &reach);
-}
-
-static bool has_users_body(Db *db, ItemId function) {
-    return !item_in_library(db, function) &&
-           !(item_signature(db, function)->flags & (SIGNATURE_REQUIREMENT | SIGNATURE_FOREIGN));
-}
-
-static void note_target(Db *db, Reach *reach, InstanceId function) {
-    if (!function.hash) return;
-    const Instance *target = instance_of(db, function);
-    if (target->kind == INSTANCE_ITEM && has_users_body(db, target->item))
-        add_instance(db, &reach->callees, instance_definition(db, function));
-}
-
-static void note_lambda(const BodyView *view, Reach *reach, const Expr *lambda) {
-    Array(const Expr *) pending = {0};
-    PUSH(view->db, &pending, expr_child(lambda, 0));
-    FOR_OPERANDS (parameter, expr_child(lambda, 1), 0) note_destruction(view->db, reach, parameter->type);
-    while (pending.count) {
-        const Expr *expr = pending.items[--pending.count];
-        note_node(view, reach, expr);
-        FOR_OPERANDS (child, expr, 0) PUSH(view->db, &pending, child);
-    }
-}
-
-static void note_targets(Db *db, Reach *reach, ItemId item) {
-    NodeKind kind = item_of(db, item)->kind;
-    bool is_function =
-        kind == ITEM_FUNCTION || kind == ITEM_GETTER || kind == ITEM_SETTER || kind == ITEM_INIT || kind == ITEM_FREE;
-    if (!is_function && kind != ITEM_BINDING && kind != ITEM_TEST) return;
-    if (is_function && (!has_users_body(db, item) || item_signature(db, item)->flags & SIGNATURE_PACK)) return;
-    InstanceId instance = instance_of_item(db, item, generics_identity(db, item));
-    if (!instance.hash) return;
-    Body body = body_of(db, instance);
-    BodyView view = body_view(db, &body);
-    FOR_EACH (expr, body.nodes) {
-        if (expr->kind == EXPR_FUNCTION) note_target(db, reach, expr->instance);
-        if (expr->kind == EXPR_LAMBDA) note_lambda(&view, reach, expr);
-        if (expr->kind != EXPR_VIEW) continue;
-        InstanceList methods = view_methods(db, expr);
-        FOR_EACH (method, methods) note_target(db, reach, *method);
-    }
-}
-
-static void note_item(Db *db, Reach *reach, ItemId item) {
-    note_targets(db, reach, item);
-    FOR_EACH (member, *item_children(db, item)) {
-        if (*item_is_selected(db, *member)) note_item(db, reach, *member);
-    }
-}
-
-Touches compute_module_indirect_touches(Db *db, ModuleId module) {
-    Reach reach = {0};
-    FOR_EACH (file, *module_files(db, module)) {
-        FOR_EACH (item, *active_items(db, *file)) note_item(db, &reach, *item);
-    }
-    return keep_touches(db, all_touches(db, &reach));
-}
-
-void touches_fingerprint(Fingerprint *sum, const Touches *touches) {
-    FINGERPRINT_SPAN(sum, touches->statics);
-    FINGERPRINT_VALUE(sum, touches->is_indirect);
+    FINGERPRINT_SPAN(sum, links->statics);
+    FINGERPRINT_SPAN(sum, links->runs);
+    FINGERPRINT_SPAN(sum, links->candidates);
 }

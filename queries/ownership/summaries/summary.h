@@ -21,6 +21,8 @@ typedef enum {
     EFFECT_CARRIES, // `to` gets the references that `from` holds
     EFFECT_SEALS,   // `to` gets a move-only closure
     EFFECT_COPIES,  // the closures in `from` are copied
+    EFFECT_TAKES,   // a lambda gives away the closures in the capture `from`, and so is spent if one is move-only
+    EFFECT_ASSIGNS, // the static `from` is assigned on every path
     EFFECT_RESETS,  // the allocations of the arena in `from` end
 } EffectKind;
 
@@ -35,7 +37,20 @@ HASHED_END
 typedef Span(Effect) Summary;
 typedef Array(Effect) Effects;
 
-// The key is a definition with a body, outside the library.
+// The place that the steps of a path lead to from `root`.
+PlaceId path_follow(Places *places, PlaceId root, const Path *path);
+// Whether it goes through a reference.
+bool path_is_indirect(const Path *path);
+// Whether it is a borrow of a static's own storage.
+bool effect_borrows_static(const Effect *effect);
+// Sorts them, without repeats.
+void effects_normalize(Effects *effects);
+
+// Whether it is a user's function with a body, or a lambda.
+bool function_is_summarized(Db *db, InstanceId function);
+// The key of these queries, for such a function or for one of its lambdas. A lambda's captures are its first arguments.
+InstanceId summary_key(Db *db, InstanceId function, uint32_t lambda);
+DECLARE_QUERY(summarized_callees, InstanceId, InstanceList);
 DECLARE_QUERY(function_summary, InstanceId, Summary);
 
 // The functions whose summaries depend on one another's. The leader precedes the others.
@@ -62,17 +77,20 @@ typedef struct {
     Effects *effects;
 } OpenGroup;
 
-// Whether a call can do anything with borrows but use them.
+// `group` may be NULL. The second puts the function's arguments into the statics that it names.
+Summary summary_in_group(Db *db, InstanceId key, const OpenGroup *group);
+Summary instance_summary(Db *db, InstanceId function, const OpenGroup *group);
+
+// Whether a call can do anything with borrows but use them, and whether a lambda can with its captures.
 bool call_has_effects(Db *db, const Expr *call);
-// The definition whose body decides that, or none if it is assumed.
-InstanceId call_summarized_callee(Db *db, const Expr *call);
-// For a call that has effects. `group` may be NULL.
+bool lambda_has_effects(Db *db, const Expr *lambda);
+// For a call that has effects.
 Summary call_summary(Db *db, const Expr *call, const OpenGroup *group);
 // For the library, and for interface methods, function values and C. In scratch memory.
-Summary call_assumed_summary(Db *db, const Expr *call);
+Summary call_assumed_summary(Db *db, const Expr *call, const OpenGroup *group);
 
-// Whether an argument of this type is by itself a reason to ask for a summary.
-bool argument_needs_summary(Db *db, TypeId type);
-// Whether the module declares a mutable static that can hold a borrow, so that any reference is such a reason.
-DECLARE_QUERY(module_keeps_borrows, ModuleId, bool);
-bool item_may_keep_borrows(Db *db, ItemId function);
+// No signature shows what a closure, an `error` or a static holds. If a call of an interface method or a function
+// value concerns any, this gives all that it may run.
+InstanceList call_hidden_targets(Db *db, const Expr *call);
+// The users' methods that meet a requirement.
+DECLARE_QUERY(program_implementations, ItemId, InstanceList);

@@ -129,17 +129,18 @@ static bool is_owned(const BodyView *view, const Expr *place) {
     return !is_captured && (standing.fixed == FIXED_NOT || standing.fixed == FIXED_SELF);
 }
 
-void vacancies_check_call(const BodyView *view, const Expr *call) {
+bool vacancies_check_call(const BodyView *view, const Expr *call) {
     Db *db = view->db;
     Vacancies vacancies = call_vacancies(view, call);
     const Expr *receiver = call_receiver_place(call);
-    if (!vacancies.count || (receiver && is_owned(view, receiver))) return;
+    if (!vacancies.count || (receiver && is_owned(view, receiver))) return vacancies.count;
     InstanceId method = called_function(db, call);
     report(db, DIAG_ILLEGAL_MOVE, body_site(view->body, call), "`%s` needs a receiver that its caller owns",
            instance_show_briefly(db, method));
     if (receiver) report_label(db, "nothing can be moved out of `%s`", place_show(view, receiver));
     note_vacancy(db, method, vacancies.items);
     report_help(db, "assign the field again before the method returns");
+    return true;
 }
 
 void vacancies_check_indirect(const BodyView *view, const Expr *use, InstanceId function, const char *how) {

@@ -25,8 +25,8 @@ Vacancies function_vacancies(Db *db, InstanceId function);
 // Of any node.
 Vacancies call_vacancies(const BodyView *view, const Expr *call);
 
-// Only a caller that owns the receiver can take note of what is missing.
-void vacancies_check_call(const BodyView *view, const Expr *call);
+// Only a caller that owns the receiver can take note of what is missing. Gives whether anything is.
+bool vacancies_check_call(const BodyView *view, const Expr *call);
 // Refuses a use through which the caller cannot see the method. `how` completes "called through".
 void vacancies_check_indirect(const BodyView *view, const Expr *use, InstanceId function, const char *how);
 void vacancies_check_definition(const BodyView *view, InstanceId definition);
