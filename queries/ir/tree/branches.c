@@ -117,6 +117,8 @@ IrReg translate_match(Translator *t, const Expr *match, IrReg into) {
     Join join = join_begin(t, match, into);
     Label done = build_label(b);
     FOR_OPERANDS (arm, match, 1) translate_arm(t, arm, join, done);
+    if (noted(t, match, NOTE_MUTATED))
+        build_panic(b, PANIC_EXPLICIT, TEXT("a guard changed the subject of this `match`"));
     build_invalid(b);
     build_place(b, done);
     scope_close(t, scope);

@@ -161,6 +161,7 @@ void translate_insert(Translator *t, const Expr *insert) {
     Transaction of_value = transaction_begin(t);
     TypeId type = type_of_expr(t, expr_child(insert, 2));
     IrReg value = transaction_add(t, &of_value, expr_child(insert, 2), 0);
+    map = place_refresh(t, insert, map);
     FOR_EACH (path, of_key.moves) path_set_moved(t, *path);
     cleanup_release(t, of_key.height, of_value.height);
     of_value.height = of_key.height;

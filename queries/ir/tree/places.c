@@ -47,11 +47,9 @@ IrReg translate_operand(Translator *t, const Expr *operand) {
     return place_view(t, type, hold(t, operand, 0, true, false));
 }
 
-static Location find_element(Translator *t, const Expr *expr) {
+static Location element_at(Translator *t, const Expr *expr, Location place, IrReg index) {
     Builder *b = t->b;
     TypeId type = type_representation(t->db, type_of_expr(t, expr_child(expr, 0)));
-    Location place = translate_place(t, expr_child(expr, 0));
-    IrReg index = translate_value(t, expr_child(expr, 1), 0);
     IrInstruction element = {.op = IR_ELEMENT, .a = place.reg, .b = index, .type = type_of_expr(t, expr)};
     bool is_inline = type_kind(t->db, type) == TYPE_ARRAY || type_is(t->db, type, CORE_BOUNDED_LIST);
     if (is_inline || expr->handler) {
@@ -79,10 +77,8 @@ static Location find_element(Translator *t, const Expr *expr) {
     return (Location){.reg = build_value(b, SCALAR_POINTER, element)};
 }
 
-static Location find_entry(Translator *t, const Expr *expr) {
+static Location entry_at(Translator *t, const Expr *expr, IrReg map, IrReg key) {
     Builder *b = t->b;
-    IrReg map = translate_address(t, expr_child(expr, 0));
-    IrReg key = translate_address(t, expr_child(expr, 1));
     IrReg value = object_call_method(b, type_of_expr(t, expr_child(expr, 0)), "_Find", OPERANDS(map, key)).value;
     if (expr->handler) {
         fail_unless(t, expr, build_is_nonzero(b, value), BAD_INDEX);
@@ -95,10 +91,9 @@ static Location find_entry(Translator *t, const Expr *expr) {
     return (Location){.reg = value};
 }
 
-static Location find_part(Translator *t, const Expr *expr) {
+static Location part_at(Translator *t, const Expr *expr, Location place) {
     Builder *b = t->b;
     TypeId whole = type_of_expr(t, expr_child(expr, 0));
-    Location place = translate_place(t, expr_child(expr, 0));
     if (expr->kind == EXPR_NARROWED) {
         place.reg = error_narrow(b, place.reg, type_of_expr(t, expr));
     } else if (expr->kind == EXPR_PAYLOAD) {
@@ -110,11 +105,56 @@ static Location find_part(Translator *t, const Expr *expr) {
     return place;
 }
 
+static uint64_t *selector_of(Translator *t, const Expr *step) {
+    return map_slot(db_scratch(t->db), &t->selectors, (uint64_t)(step - t->nodes.items) + 1);
+}
+
+// With the indexes and keys that it had the first time, and with its checks.
+static Location find_again(Translator *t, const Expr *place) {
+    if (!t->b->reachable) return (Location){0};
+    place = survey_resolve(t, place);
+    if (!noted(t, place, NOTE_REMEMBERED)) return translate_place(t, place);
+    const Expr *first = expr_child(place, 0);
+    Location whole = find_again(t, first);
+    switch (place->kind) {
+    case EXPR_DEREFERENCE: return (Location){.reg = place_view(t, type_of_expr(t, first), whole)};
+    case EXPR_ELEMENT: return element_at(t, place, whole, (IrReg)*selector_of(t, place));
+    case EXPR_ENTRY: return entry_at(t, place, whole.reg, (IrReg)*selector_of(t, place));
+    default: return part_at(t, place, whole);
+    }
+}
+
+IrReg place_refresh(Translator *t, const Expr *holder, IrReg found) {
+    return noted(t, holder, NOTE_FINDS_AGAIN) ? find_again(t, expr_child(holder, 0)).reg : found;
+}
+
+static Location find_element(Translator *t, const Expr *expr) {
+    Location place = translate_place(t, expr_child(expr, 0));
+    IrReg index = translate_value(t, expr_child(expr, 1), 0);
+    if (noted(t, expr, NOTE_REMEMBERED)) *selector_of(t, expr) = build_snapshot(t->b, index);
+    place.reg = place_refresh(t, expr, place.reg);
+    return element_at(t, expr, place, index);
+}
+
+static Location find_entry(Translator *t, const Expr *expr) {
+    Builder *b = t->b;
+    IrReg map = translate_address(t, expr_child(expr, 0));
+    IrReg key = translate_address(t, expr_child(expr, 1));
+    TypeId type = type_of_expr(t, expr_child(expr, 1));
+    if (noted(t, expr, NOTE_REMEMBERED) && type_has(t->db, type, TRAIT_COPYABLE)) {
+        key = object_address(b, type, object_copy(b, type, key, 0));
+        cleanup_own(t, ENTRY_VALUE, type, key, 0);
+    }
+    if (noted(t, expr, NOTE_REMEMBERED)) *selector_of(t, expr) = key;
+    return entry_at(t, expr, place_refresh(t, expr, map), key);
+}
+
 static Location find(Translator *t, const Expr *expr) {
     Builder *b = t->b;
     const Expr *first = expr_child(expr, 0);
     switch (expr->kind) {
-    case EXPR_LOCAL: return variable_at(t, expr->index)->place;
+    case EXPR_LOCAL:
+        return variable_at(t, expr->index)->is_found_again ? find_again(t, expr) : variable_at(t, expr->index)->place;
     case EXPR_STATIC:
         return (Location){.reg = build_static(b, instance_substitute(t->db, expr->instance, t->arguments))};
     case EXPR_TEMPORARY:
@@ -122,7 +162,7 @@ static Location find(Translator *t, const Expr *expr) {
     case EXPR_DEREFERENCE: return (Location){.reg = place_view(t, type_of_expr(t, first), translate_place(t, first))};
     case EXPR_FIELD:
     case EXPR_PAYLOAD:
-    case EXPR_NARROWED: return find_part(t, expr);
+    case EXPR_NARROWED: return part_at(t, expr, translate_place(t, first));
     case EXPR_UNDERLYING: return translate_place(t, first);
     case EXPR_ELEMENT: return find_element(t, expr);
     case EXPR_ENTRY: return find_entry(t, expr);
@@ -197,6 +237,7 @@ IrReg translate_slice(Translator *t, const Expr *slice, IrReg into) {
     Builder *b = t->b;
     IrReg source = translate_address(t, expr_child(slice, 0));
     Bounds bounds = translate_bounds(t, slice);
+    source = place_refresh(t, slice, source);
     Sequence sequence = object_sequence(b, type_of_expr(t, expr_child(slice, 0)), source);
     if (!sequence.element.hash && (bounds.start || bounds.end)) return slice_text(t, slice, sequence, bounds, into);
     if (bounds.end) {

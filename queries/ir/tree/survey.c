@@ -145,6 +145,7 @@ static void survey_node(Translator *t, const Expr *expr, Context context) {
     if (kind == EXPR_ADDRESS) note_address(t, first, true);
     if (kind == EXPR_MOVE) note_move(t, expr);
     if (kind == EXPR_CALL) path_track_vacancies(t, expr);
+    if (noted(t, expr, NOTE_CALLS | NOTE_ASSIGNS) && !t->in_library) relocation_survey(t, expr);
     if (kind == EXPR_TAKE) survey_take(t, expr);
     if (kind == EXPR_DISCARD) survey_discard(t, first);
     if (kind == EXPR_IS_AVAILABLE) path_make(t, first);

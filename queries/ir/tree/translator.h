@@ -48,7 +48,8 @@ typedef struct {
     bool is_deferred : 1; // a `defer` uses it
     bool is_kept : 1;     // and it is an inner local
     bool starts_empty : 1;
-    bool is_lent : 1; // a capture that the environment goes on owning
+    bool is_lent : 1;        // a capture that the environment goes on owning
+    bool is_found_again : 1; // an alias whose place may move
     PathId path;
     // What the walk has made of it.
     Location place;
@@ -66,10 +67,12 @@ enum {
     // These are about the node alone.
     NOTE_MOVES = 1 << 3,
     NOTE_ADDRESSED = 1 << 4,
-    NOTE_MUTATED = 1 << 5,
-    NOTE_DISCARDED = 1 << 6, // a place that `discard` consumes, rather than reads
-    NOTE_ROAMS = 1 << 7,     // a `defer` in an inner block
-    NOTE_REPEATS = 1 << 8,   // a `defer` in a loop
+    NOTE_MUTATED = 1 << 5,     // of a `match`: its subject, by a guard
+    NOTE_DISCARDED = 1 << 6,   // a place that `discard` consumes, rather than reads
+    NOTE_ROAMS = 1 << 7,       // a `defer` in an inner block
+    NOTE_REPEATS = 1 << 8,     // a `defer` in a loop
+    NOTE_FINDS_AGAIN = 1 << 9, // its first child may have moved by the time that it is needed
+    NOTE_REMEMBERED = 1 << 10, // a step on the way to such a place
 };
 
 typedef struct {
@@ -93,6 +96,7 @@ typedef struct {
     Array(Path) paths;
     Map path_index;
     Array(Vacated) vacated;
+    Map selectors; // the index, or the key's address, of each node with NOTE_REMEMBERED
 
     EntryArray entries;
     uint32_t id_count;
@@ -138,6 +142,9 @@ const Expr *survey_resolve(const Translator *t, const Expr *place);
 typedef void LocalVisitor(Translator *t, uint32_t local, void *context);
 void survey_locals(Translator *t, const Expr *expr, LocalVisitor *visit, void *context);
 
+// relocation.c
+void relocation_survey(Translator *t, const Expr *expr);
+
 // variables.c
 // The local takes over a value, and its register or slot too if that is no older than `since`.
 void variable_store(Translator *t, uint32_t local, IrReg value, IrReg since);
@@ -150,6 +157,8 @@ void variable_destroy(Translator *t, uint32_t local);
 // places.c
 Location translate_place(Translator *t, const Expr *place);
 IrReg translate_address(Translator *t, const Expr *place);
+// The address of a node's first child, which was `found` before its other children were evaluated.
+IrReg place_refresh(Translator *t, const Expr *holder, IrReg found);
 // The value there, left where it is.
 IrReg place_view(Translator *t, TypeId type, Location place);
 void place_write(Translator *t, TypeId type, Location place, IrReg value, IrReg since);
