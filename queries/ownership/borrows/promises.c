@@ -103,6 +103,13 @@ static void check_formatting(const BodyView *view, const Expr *use, InstanceId m
     report_related(db, site_of_item(item), "it changes its receiver");
 }
 
+static void check_initializer(const BodyView *view, const Expr *use, InstanceId binding) {
+    Db *db = view->db;
+    if (!lent_static(db, binding).hash) return;
+    report_gap(db, body_site(view->body, use), "a default that borrows a mutable static");
+    report_help(db, "write the value as a literal");
+}
+
 void promises_check(const BodyView *view, const Expr *expr, InstanceId instance) {
     Db *db = view->db;
     TypeList arguments = instance.hash ? instance_arguments(db, instance) : NO_TYPES;
@@ -110,7 +117,10 @@ void promises_check(const BodyView *view, const Expr *expr, InstanceId instance)
     if (expr->kind == EXPR_FUNCTION || (expr->kind == EXPR_CALL && instance.hash)) check_named(view, expr, arguments);
     InstanceList methods = expr_unnamed_methods(db, expr, arguments);
     FOR_EACH (method, methods) {
-        if (expr->kind != EXPR_VIEW && symbol_is(item_of(db, instance_of(db, *method)->item)->name, "ToString"))
+        const Item *item = item_of(db, instance_of(db, *method)->item);
+        if (item->kind == ITEM_BINDING)
+            check_initializer(view, expr, *method);
+        else if (expr->kind != EXPR_VIEW && symbol_is(item->name, "ToString"))
             check_formatting(view, expr, *method);
         else
             check_hidden(view, expr, *method, expr->kind == EXPR_VIEW ? "a view" : "an interface");

@@ -126,6 +126,7 @@ void statics_check_exit(Checker *self) {
 
 static bool disturbs(const Checker *self, const Touches *touches, const Fact *loan) {
     InstanceId borrowed = static_of(self, loan->place);
+    if (place_at(self->places, loan->place)->allocations && !touches->resets) return false;
     FOR_EACH (use, touches->statics) {
         if (SAME(use->instance, borrowed)) return use->flags & USE_CHANGES || loan->mode == LOAN_EXCLUSIVE;
     }
@@ -144,7 +145,7 @@ static bool reads_holder(const Checker *self, const Touches *touches, PlaceId ce
 static bool is_static_loan(const Checker *self, const Fact *fact) {
     if (fact->kind != HELD_LOAN || !place_is_static(self, fact->place)) return false;
     const PlaceNode *lent = place_at(self->places, fact->place);
-    if (lent->allocations || (is_inherited(fact) && fact->mode == LOAN_SHARED)) return false;
+    if (is_inherited(fact) && fact->mode == LOAN_SHARED) return false;
     return lent->referents || static_is_mutable(self->db, graph_variable(self->graph, fact->place)->instance);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     Array(Run) runs;
     Array(Candidate) candidates;
     Map seen;
+    bool resets;
 } Linker;
 
 size_t static_uses_merge(StaticUse *uses, size_t count) {
@@ -54,9 +55,13 @@ static void add_use(Linker *self, const Expr *root, uint64_t flags) {
 static void note_change(Linker *self, const Expr *expr) {
     const Expr *receiver = call_receiver_place(expr);
     const Expr *changed = receiver ? receiver : expr_changed_place(&self->view, expr);
-    const Expr *root = changed ? place_standing(&self->view, changed).root : NULL;
-    if (root && root->kind == EXPR_STATIC && (!receiver || call_changes_receiver(self->db, expr)))
-        add_use(self, root, USE_CHANGES);
+    if (!changed) return;
+    Standing standing = place_standing(&self->view, changed);
+    bool is_static = standing.root->kind == EXPR_STATIC;
+    if (is_static && (!receiver || call_changes_receiver(self->db, expr))) add_use(self, standing.root, USE_CHANGES);
+    if (!is_static && !standing.is_indirect) return;
+    self->resets |= expr->kind == EXPR_ASSIGN ? type_holding(self->db, changed->type) & HOLDS_ARENA
+                                              : call_is_arena_method(self->db, expr, "Reset");
 }
 
 static void note_static(Linker *self, const Expr *expr) {
@@ -176,6 +181,7 @@ static void note_function(Linker *self, InstanceId function) {
     }
     TypeList arguments = instance_arguments(db, function);
     const Links *links = run_links(db, (Run){RUN_FUNCTION, .function = instance_make(db, *named, NO_TYPES)});
+    self->resets = links->resets;
     FOR_EACH (use, links->statics) {
         InstanceId instance = instance_substitute(db, use->instance, arguments);
         if (instance.hash) PUSH(db, &self->statics, (StaticUse){instance, use->flags});
@@ -254,7 +260,7 @@ Links compute_run_links(Db *db, Run run) {
     case RUN_NOTHING: break;
     }
     self.statics.count = static_uses_merge(self.statics.items, self.statics.count);
-    Links links = {0};
+    Links links = {.resets = self.resets};
     KEEP(db, links.statics, self.statics);
     KEEP(db, links.runs, self.runs);
     KEEP(db, links.candidates, self.candidates);
@@ -265,4 +271,5 @@ void links_fingerprint(Fingerprint *sum, const Links *links) {
     FINGERPRINT_SPAN(sum, links->statics);
     FINGERPRINT_SPAN(sum, links->runs);
     FINGERPRINT_SPAN(sum, links->candidates);
+    FINGERPRINT_VALUE(sum, links->resets);
 }

@@ -25,6 +25,7 @@ typedef struct {
     Runs runs;
     // What it makes callable. One that goes through nothing is code that never runs here, but may make more.
     Candidates candidates;
+    bool resets; // it may end the allocations of an arena that is no local
 } Links;
 
 // A dispatched run has none.

@@ -102,6 +102,7 @@ Runs compute_run_targets(Db *db, Run run) {
 Touches compute_touched_statics(Db *db, Run run) {
     Search search = {.db = db};
     Array(StaticUse) uses = {0};
+    Touches touches = {0};
     visit(&search, run);
     while (search.pending.count) {
         Run reached = next_run(&search);
@@ -109,24 +110,26 @@ Touches compute_touched_statics(Db *db, Run run) {
         if (run_hash(reached) < run_hash(run)) {
             const Touches *known = touched_statics(db, reached);
             if (known->is_endless) return *known;
+            touches.resets |= known->resets;
             FOR_EACH (use, known->statics) PUSH(db, &uses, *use);
         } else if (run_is_dispatched(db, reached)) {
             if (run_is_generic(db, reached)) continue;
             FOR_EACH (target, *run_targets(db, reached)) visit(&search, *target);
         } else {
             const Links *links = run_links(db, reached);
+            touches.resets |= links->resets;
             FOR_EACH (use, links->statics) PUSH(db, &uses, *use);
             FOR_EACH (next, links->runs) visit(&search, *next);
         }
     }
     uses.count = static_uses_merge(uses.items, uses.count);
-    Touches touches = {0};
     KEEP(db, touches.statics, uses);
     return touches;
 }
 
 void touches_fingerprint(Fingerprint *sum, const Touches *touches) {
     FINGERPRINT_SPAN(sum, touches->statics);
+    FINGERPRINT_VALUE(sum, touches->resets);
     FINGERPRINT_VALUE(sum, touches->is_endless);
 }
 

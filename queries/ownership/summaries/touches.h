@@ -12,6 +12,7 @@ DECLARE_QUERY(run_targets, Run, Runs);
 
 typedef struct {
     StaticUses statics; // sorted
+    bool resets;        // as for Links
     bool is_endless;    // the search met a family of instances that has no end, and gave up
 } Touches;
 

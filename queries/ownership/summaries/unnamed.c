@@ -12,8 +12,10 @@ typedef struct {
 // As far as the first function of the user's on each way.
 static void follow(Search *search, Run run) {
     Db *db = search->db;
-    if (run.kind != RUN_FUNCTION && run.kind != RUN_FORMATTING) return;
-    if (!map_add(db_scratch(db), &search->seen, run_hash(run)) || run_is_dispatched(db, run)) return;
+    if (run.kind != RUN_FUNCTION && run.kind != RUN_FORMATTING && run.kind != RUN_DEFAULT) return;
+    if (!map_add(db_scratch(db), &search->seen, run_hash(run)) || run_is_dispatched(db, run) ||
+        run_is_too_deep(db, run))
+        return;
     if (run.kind == RUN_FUNCTION && !item_in_library(db, instance_of(db, run.function)->item)) {
         PUSH(db, &search->found, run.function);
         return;
@@ -49,13 +51,16 @@ static bool calls_library_template(Db *db, const Expr *expr) {
 
 InstanceList expr_unnamed_methods(Db *db, const Expr *expr, TypeList arguments) {
     bool is_call = calls_library_template(db, expr);
-    if (!is_call && expr->kind != EXPR_VIEW && expr->kind != EXPR_WIDEN) return (InstanceList){0};
-    TypeId operand = is_call ? (TypeId){0} : expr_child(expr, 0)->type;
+    if (!is_call && expr->kind != EXPR_VIEW && expr->kind != EXPR_WIDEN && expr->kind != EXPR_DEFAULT)
+        return (InstanceList){0};
+    TypeId operand = is_call || expr->kind == EXPR_DEFAULT ? expr->type : expr_child(expr, 0)->type;
     bool is_generic = is_call ? instance_is_generic(db, expr->instance) : type_is_generic(db, operand);
     if (is_generic != (arguments.count > 0)) return (InstanceList){0};
     Search search = {.db = db};
     if (is_call) {
         follow_call(&search, is_generic ? instance_substitute(db, expr->instance, arguments) : expr->instance);
+    } else if (expr->kind == EXPR_DEFAULT) {
+        follow(&search, run_of_type(db, RUN_DEFAULT, type_substitute(db, operand, arguments)));
     } else if (expr->kind == EXPR_WIDEN) {
         follow(&search, run_of_function(db, formatting_method(db, type_substitute(db, operand, arguments))));
     } else {
