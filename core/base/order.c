@@ -1,5 +1,7 @@
 #include "core/base/order.h"
 
+#include "core/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,4 +15,8 @@ size_t order_distinct(void *items, size_t count, size_t size, int (*compare)(con
         if (compare(bytes + ((kept - 1) * size), item)) memmove(bytes + (kept++ * size), item, size);
     }
     return kept;
+}
+
+int order_texts(const void *left, const void *right) {
+    return text_compare(*(const Text *)left, *(const Text *)right);
 }

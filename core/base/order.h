@@ -12,3 +12,6 @@ size_t order_distinct(void *items, size_t count, size_t size, int (*compare)(con
 // The same for an Array.
 #define ORDER_DISTINCT(array, compare)                                                                                 \
     ((array)->count = order_distinct((array)->items, (array)->count, sizeof *(array)->items, compare))
+
+// Compares two of type Text.
+int order_texts(const void *left, const void *right);

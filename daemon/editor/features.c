@@ -28,7 +28,7 @@ json_t *features_capabilities(void) {
     for (size_t index = 0; index < COUNT_OF(PLAIN); index++) json_object_set_new(all, PLAIN[index], json_true());
     json_object_set_new(all, "textDocumentSync",
                         json_pack("{s:b, s:i}", "openClose", true, "change", SYNC_INCREMENTAL));
-    json_object_set_new(all, "completionProvider", json_pack("{s:[sss]}", "triggerCharacters", ".", "\"", "/"));
+    json_object_set_new(all, "completionProvider", json_pack("{s:[ssss]}", "triggerCharacters", ".", "\"", "/", "@"));
     json_object_set_new(all, "signatureHelpProvider", json_pack("{s:[ss]}", "triggerCharacters", "(", ","));
     json_object_set_new(all, "renameProvider", json_pack("{s:b}", "prepareProvider", true));
     json_object_set_new(all, "codeActionProvider", json_pack("{s:[s]}", "codeActionKinds", "quickfix"));

@@ -33,6 +33,11 @@ json_t *reply_completions(const Context *context, UNUSED const IdeQuestion *ques
                                  render_kind(symbol->kind)->completion, "sortText",
                                  text_format(&context->editor->arena, "%05zu", json_array_size(items)).bytes);
         if (symbol->detail.size) json_object_set_new(item, "detail", json_from_text(symbol->detail));
+        if (symbol->documentation.size)
+            json_object_set_new(item, "documentation", json_from_text(symbol->documentation));
+        if (answer->edits.count)
+            json_object_set_new(item, "additionalTextEdits",
+                                json_pack("[o]", render_edit(context, answer->edits.items)));
         json_array_append_new(items, item);
     }
     return json_pack("{s:b, s:o}", "isIncomplete", false, "items", items);

@@ -66,10 +66,6 @@ static void list_tree(Job *job, Text name, Names *names) {
     }
 }
 
-static int compare_names(const void *left, const void *right) {
-    return text_compare(*(const Text *)left, *(const Text *)right);
-}
-
 void formatting_run(Job *job, FormatStyle style) {
     if (job->line.indentation_width) style.indentation_width = job->line.indentation_width;
     Text text;
@@ -88,7 +84,7 @@ void formatting_run(Job *job, FormatStyle style) {
             list_tree(job, input->path, &names);
         }
     }
-    ORDER_DISTINCT(&names, compare_names);
+    ORDER_DISTINCT(&names, order_texts);
     FOR_EACH (name, names) {
         if (!job->cancelled) format_file(job, *name, style);
     }

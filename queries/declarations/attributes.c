@@ -39,6 +39,10 @@ static const Attribute ATTRIBUTES[] = {
     {"link_name", ON_EXTERN, FORM_SYMBOL, "an `extern` function"},
 };
 
+const char *attribute_name(size_t index) {
+    return index < COUNT_OF(ATTRIBUTES) ? ATTRIBUTES[index].name : NULL;
+}
+
 static const Attribute *find_attribute(const Declaration *declaration, const Node *written) {
     Db *db = declaration->db;
     Text name = db_text(db, node_child(written, 0)->text);

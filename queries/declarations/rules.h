@@ -75,6 +75,8 @@ void rule_variants(Db *db, ModuleId module);
 // Whether `@target` or `@when`, its own or its file's, decides if a top-level item is compiled.
 bool item_is_conditional(Db *db, ItemId item);
 
+// NULL past the last.
+const char *attribute_name(size_t index);
 void rule_attributes(const Declaration *declaration);
 // The value in `@interrupt(vector: V)`; NULL if it is not written so.
 const Node *written_vector(const Node *attribute);

@@ -63,11 +63,13 @@ bool c_name_find(Db *db, FileId file, const char *name, TypeId *type) {
     return alias.hash != 0;
 }
 
-void c_names_offer(Db *db, FileId file, Nearest *nearest) {
+CNames c_names_visible(Db *db, FileId file) {
+    CNames names = {0};
     for (CoreType core = CORE_C_CHAR; core <= CORE_C_ARGUMENT_LIST; core++)
-        nearest_offer(nearest, text_of(core_spelling(core)));
+        PUSH(db, &names, text_of(core_spelling(core)));
     ItemArray aliases = visible_aliases(db, file);
-    FOR_EACH (alias, aliases) nearest_offer(nearest, text_of(alias_name(db, *alias)));
+    FOR_EACH (alias, aliases) PUSH(db, &names, text_of(alias_name(db, *alias)));
+    return names;
 }
 
 // "c" "::" Name {"::" Name}

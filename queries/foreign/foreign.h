@@ -26,7 +26,8 @@ DECLARE_QUERY(library_header, ModuleId, Symbol);
 // aliases.c
 // The type that a `c::` name, given whole, means in a file. False if it means none; `type` is none if its alias failed.
 bool c_name_find(Db *db, FileId file, const char *name, TypeId *type);
-void c_names_offer(Db *db, FileId file, Nearest *nearest);
+typedef Array(Text) CNames;
+CNames c_names_visible(Db *db, FileId file);
 DECLARE_QUERY(module_c_aliases, ModuleId, ItemList);
 DECLARE_QUERY(c_alias_target, ItemId, TypeId);
 

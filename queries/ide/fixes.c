@@ -36,18 +36,11 @@ static void fix_spelling(const Fixing *fixing) {
 
 static void fix_import(const Fixing *fixing) {
     Inquiry *inquiry = fixing->inquiry;
-    Db *db = inquiry->db;
-    Text name = place_text(fixing->place);
-    bool exists = module_files(db, (ModuleId){file_id(db, ORIGIN_LIBRARY, name).hash})->count ||
-                  module_files(db, (ModuleId){file_id(db, ORIGIN_WORKSPACE, name).hash})->count;
-    if (!exists || !inquiry->syntax->items.count) return;
-    const FileItem *first = inquiry->syntax->items.items;
-    size_t line = place_line_at(&fixing->place, first->header.spans[first->header.tree.count - 1].end) - 1;
-    if (item_of(db, first->id)->kind != ITEM_MODULE || line + 1 >= inquiry->syntax->line_starts.count) return;
-    uint32_t next_line = inquiry->syntax->line_starts.items[line + 1];
-    const char *ending = text_ends_with((Text){inquiry->source.bytes, next_line}, TEXT("\r\n")) ? "\r\n" : "\n";
-    insert(fixing, db_format(db, "Import \"%.*s\"", TEXT_ARG(name)), next_line,
-           db_format(db, "%simport \"%.*s\"%s", ending, TEXT_ARG(name), ending));
+    Importables found = importing_find(inquiry, place_text(fixing->place));
+    FOR_EACH (module, found) {
+        Text title = text_format(inquiry->arena, "Import \"%.*s\"", TEXT_ARG(module->path));
+        ANSWER(inquiry, fixes, (IdeFix){title, fixing->index, module->edit});
+    }
 }
 
 // Only where the variable's own `let` declares nothing else.

@@ -16,7 +16,7 @@ typedef enum {
     ASK_REFERENCES, // without declarations unless `with_declarations`
     ASK_HIGHLIGHTS, // the same in this file alone, with declarations
     ASK_RENAME,     // edits, to `text`; places: the name. Without a text it only checks that the name can be changed
-    ASK_COMPLETION, // symbols; places: the text that they replace
+    ASK_COMPLETION, // symbols; places: the text that they replace; edits: the import that they need
     ASK_SIGNATURES, // signatures, and count: the active one
     ASK_OUTLINE,    // symbols of the file
     ASK_SYMBOLS,    // symbols of the workspace that match `text`
@@ -65,6 +65,7 @@ typedef struct {
     IdeKind kind;
     Text name;
     Text detail; // its declaration or its type
+    Text documentation;
     Text container;
     Place place; // of its name
     Place whole;

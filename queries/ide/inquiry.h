@@ -57,6 +57,16 @@ typedef Array(ItemId) ItemArray;
 // The interface members that a method meets, with everything else that meets them. It starts with the item.
 ItemArray navigation_family(const Inquiry *inquiry, ItemId item);
 
+// importing.c
+typedef struct {
+    ModuleId module;
+    Text path;
+    IdeEdit edit;
+} Importable;
+typedef Array(Importable) Importables;
+// The modules called `name` that the file may import.
+Importables importing_find(const Inquiry *inquiry, Text name);
+
 // completion.c: the candidates for the word that starts at the offset.
 void completion_offer(Inquiry *inquiry, uint32_t start);
 

@@ -12,9 +12,13 @@ static bool is_listed(Db *db, const FileItem *item) {
     return named->name.hash || (named->kind == ITEM_IMPL && named->path.hash);
 }
 
-static void outline_parts(Inquiry *inquiry, const FileItem *item, const Node *node, size_t depth) {
+static bool is_named_part(const Node *node) {
     bool is_part = node->kind == NODE_FIELD || node->kind == NODE_VARIANT || node->kind == NODE_ENUM_MEMBER;
-    if (is_part && node_child(node, 0)->kind == NODE_NAME) {
+    return is_part && node_child(node, 0)->kind == NODE_NAME;
+}
+
+static void outline_parts(Inquiry *inquiry, const FileItem *item, const Node *node, size_t depth) {
+    if (is_named_part(node)) {
         Mention part = {.kind = MENTION_PART, .target = {item->id, (uint64_t)(node - item->header.tree.items)}};
         IdeSymbol symbol = describe_symbol(inquiry, &part);
         symbol.depth = depth++;
@@ -54,6 +58,15 @@ static bool matches(Text name, Text query) {
     return matched == query.size;
 }
 
+static void match_parts(Inquiry *inquiry, const FileItem *item) {
+    FOR_EACH (node, item->header.tree) {
+        if (!is_named_part(node) || !matches(db_text(inquiry->db, node_child(node, 0)->text), inquiry->question->text))
+            continue;
+        Mention part = {.kind = MENTION_PART, .target = {item->id, (uint64_t)(node - item->header.tree.items)}};
+        ANSWER(inquiry, symbols, describe_symbol(inquiry, &part));
+    }
+}
+
 // A shorter name is a closer match, so it survives the cut.
 static int shortest_first(const void *left_item, const void *right_item) {
     const IdeSymbol *left = left_item;
@@ -74,6 +87,7 @@ void answer_symbols(Inquiry *inquiry) {
             Mention mention = mention_of_item(item->id);
             if (matches(db_text(db, named->name), inquiry->question->text))
                 ANSWER(inquiry, symbols, describe_symbol(inquiry, &mention));
+            match_parts(inquiry, item);
         }
     }
     if (answer->symbols.count) qsort(answer->symbols.items, answer->symbols.count, sizeof(IdeSymbol), shortest_first);

@@ -49,8 +49,7 @@ static ModuleId find_module(Db *db, Origin origin, Text path, Nearest *nearest) 
     return module_files(db, module)->count ? module : (ModuleId){0};
 }
 
-// `a/internal/b` is for `a` and what lies under it.
-static bool internal_is_open(Db *db, FileId importer, ModuleId module) {
+bool module_is_open_to(Db *db, FileId importer, ModuleId module) {
     const File *target = file_of(db, module_location(module));
     Text path = db_text(db, target->path);
     Text from = db_text(db, file_of(db, importer)->path);
@@ -104,7 +103,7 @@ static ModuleId resolve_import(Db *db, FileId file, Site site, Text path) {
     } else if (own.hash && plan_current(db)->in_project && is_under_tests(path) && !is_test_code(db, file)) {
         report(db, DIAG_INVALID_IMPORT, site, "`%.*s` is test code, which production code cannot import",
                TEXT_ARG(path));
-    } else if (!internal_is_open(db, file, module)) {
+    } else if (!module_is_open_to(db, file, module)) {
         report(db, DIAG_INVALID_IMPORT, site, "`%.*s` is internal to the directory that holds `internal`",
                TEXT_ARG(path));
     } else {

@@ -62,6 +62,9 @@ typedef Span(Import) ImportList;
 // Reports imports that are malformed, unresolved, repeated or not permitted.
 DECLARE_QUERY(file_imports, FileId, ImportList);
 
+// `a/internal/b` is for `a` and what lies under it.
+bool module_is_open_to(Db *db, FileId importer, ModuleId module);
+
 // What a bare name means outside any declaration: the file's module first, then its imports, then core.
 typedef struct {
     ItemList items;

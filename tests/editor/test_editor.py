@@ -306,6 +306,43 @@ class Features(Session):
         found = self.complete_statement("match shapes.Color.Red {\n        shapes.Color.|\n    }")
         self.assertEqual(found[:2], ["Red", "Green"])
 
+    def test_completion_of_bare_variants_and_of_the_fields_of_patterns_and_registers(self):
+        self.edit("fn main", "type Move union { To { Row: int, Column: int }\n Stay }\n"
+                  "type Flags register[8] { Ready: bit, Mode: bit[7] }\nfn main")
+        self.texts["base"] = self.texts["main.sec"]
+        for marked, first in (("match move { S| }", ["To", "Stay"]), ("if move is not S| {}", ["To", "Stay"]),
+                              ("match move { To { Row, C| } => {} }", ["Column"]),
+                              ("let flags := Flags { R| }", ["Ready", "Mode"]),
+                              ("let sum := try rect.Width + 1 { Err(.O|) => 0 }", ["Overflow"])):
+            self.texts["main.sec"] = self.texts["base"]
+            self.edit("return Measure(ref", f"let move := Move.Stay\n{marked.replace('|', '')}\nreturn Measure(ref")
+            self.assertEqual(self.complete(marked)[:len(first)], first)
+
+    def test_completion_of_attributes_c_types_and_built_in_names(self):
+        self.assertIn("noPanic", self.complete_statement("@no|"))
+        self.assertLessEqual({"ushort", "stddef"}, set(self.complete_statement("let size: c::u|")))
+        self.assertIn("size_t", self.complete_statement("let size: c::stddef::|"))
+        self.assertLessEqual({"RawPtr", "fill", "unreachable"}, set(self.complete_statement("let other := f|")))
+        self.assertIn("SizeOf", self.complete_statement("let other := rect.|"))
+
+    def test_a_completion_has_its_comment(self):
+        self.complete_statement("let other := shapes.|")
+        [rect] = [item for item in self.ask("completion", "other := shapes.|")["items"] if item["label"] == "Rect"]
+        self.assertEqual(rect["documentation"], "A rectangle,\nby its sides.")
+
+    def test_completion_from_a_module_that_is_not_imported_imports_it(self):
+        self.write("lib/geometry/all.sec", "module geometry\nlet Pi := 3\n")
+        plain = 'import "fmt"\nimport "shapes"\n'
+        for before, after in ((plain, 'import "fmt"\nimport "lib/geometry"\nimport "shapes"\n'),
+                              ('import (\n    "fmt"\n)\n', 'import (\n    "fmt"\n    "lib/geometry"\n)\n'),
+                              ('import ("fmt")\n', 'import "lib/geometry"\n\nimport ("fmt")\n')):
+            self.texts["main.sec"] = MAIN.replace(plain, before)
+            self.edit("6 + 1", "geometry.P")
+            [item] = self.ask("completion", "geometry.P|")["items"]
+            self.assertEqual(item["label"], "Pi")
+            self.assertIn(after, applied(self.texts["main.sec"], item["additionalTextEdits"]))
+            self.assertIn('Import "lib/geometry"', [fix["title"] for fix in self.whole("codeAction")])
+
     def test_completion_works_in_a_file_that_does_not_parse(self):
         self.edit("    return Measure(ref rect)\n}\n", "    if rect.\n")
         members = self.complete("if rect.|")
@@ -339,6 +376,8 @@ class Features(Session):
                          [("Shape", 1), ("Rect", 3), ("Rect", 1), ("Color", 2), ("Scale", 0), ("Scale", 0)])
         self.assertEqual([each["name"] for each in self.client.request("workspace/symbol", {"query": "msr"})],
                          ["Measure"])
+        [green] = self.client.request("workspace/symbol", {"query": "green"})
+        self.assertEqual(green["containerName"], "Color")
 
     def test_semantic_tokens(self):
         legend = self.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"]

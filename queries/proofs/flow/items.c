@@ -32,10 +32,6 @@ typedef struct {
     const Expr **painter;
 } Line;
 
-static int compare_texts(const void *left, const void *right) {
-    return text_compare(*(const Text *)left, *(const Text *)right);
-}
-
 static bool is_text(const Items *items) {
     return type_is(items->db, type_representation(items->db, items->type), CORE_STRING);
 }
@@ -52,7 +48,7 @@ static void rank_texts(Items *items, const Expr *statement) {
             }
         }
     }
-    ORDER_DISTINCT(&items->texts, compare_texts);
+    ORDER_DISTINCT(&items->texts, order_texts);
 }
 
 static bool key_of(const Items *items, const Expr *bound, Integer *key) {
@@ -63,7 +59,7 @@ static bool key_of(const Items *items, const Expr *bound, Integer *key) {
     }
     Text text;
     if (!constant_text(items->prover, bound, &text)) return false;
-    const Text *found = bsearch(&text, items->texts.items, items->texts.count, sizeof text, compare_texts);
+    const Text *found = bsearch(&text, items->texts.items, items->texts.count, sizeof text, order_texts);
     *key = integer_of(2 * (found - items->texts.items)); // other strings lie between any two
     return true;
 }
@@ -169,7 +165,7 @@ static bool spans_member(const Items *items, Line *line, TypeId type, size_t mem
     Text text;
     const Value *value = static_value(db, instance);
     return value->type.hash && items->texts.count && part_text(db, value_whole(value), &text) &&
-           bsearch(&text, items->texts.items, items->texts.count, sizeof text, compare_texts);
+           bsearch(&text, items->texts.items, items->texts.count, sizeof text, order_texts);
 }
 
 static Reach check_members(const Items *items, Line *line, const Expr *statement) {

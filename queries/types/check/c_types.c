@@ -14,7 +14,8 @@ static Draft *report_unknown(Checker *checker, const Node *node, const char *nam
     if (is_c_word(node, "callback"))
         return check_error(checker, node, DIAG_INVALID_CALLBACK, "`c::callback` needs a function: `c::callback(F)`");
     Nearest nearest = {.wanted = text_of(name)};
-    c_names_offer(db, item_of(db, checker->item)->file, &nearest);
+    CNames visible = c_names_visible(db, item_of(db, checker->item)->file);
+    FOR_EACH (known, visible) nearest_offer(&nearest, *known);
     Draft *failed = check_error(checker, node, DIAG_UNKNOWN_NAME, "there is no C type `%s`", name);
     for (CoreType core = CORE_C_SIZE; core <= CORE_C_ARGUMENT_LIST; core++) {
         if (text_ends_with(text_of(core_spelling(core)), text_of(name + 1)))

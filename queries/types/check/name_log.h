@@ -16,6 +16,7 @@ typedef enum {
     MENTION_VALUE_SUBJECT,
     MENTION_TYPE_SUBJECT,
     MENTION_MODULE_SUBJECT, // and for a LITERAL `node`, MENTION_TYPE_SUBJECT gives the type whose fields it names
+    MENTION_MATCHED,        // for a PATTERN or an IS, the type whose variants it names
 } MentionKind;
 
 enum {

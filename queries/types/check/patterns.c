@@ -115,6 +115,7 @@ static void note_ignored_payload(Checker *checker, const Node *pattern) {
 
 static void match_variant(Checker *checker, const Node *pattern, Draft *subject, Matching *matching) {
     Db *db = checker->db;
+    name_log_target(checker, pattern, MENTION_MATCHED, (Site){0}, subject->type);
     int variant = find_variant(checker, node_child(pattern, 0), subject->type);
     if (variant < 0) {
         bind_failed(checker, pattern);
@@ -221,6 +222,7 @@ static Draft *test_state(Checker *checker, const Node *node, Draft *operand) {
         return check_error(checker, node, DIAG_INVALID_OPERAND, "`is available` tests a variable or a part of one");
     }
     Draft *subject = as_indexable(checker, operand);
+    name_log_target(checker, node, MENTION_MATCHED, (Site){0}, subject->type);
     int variant = find_variant(checker, state, subject->type);
     return variant < 0 ? check_failed(checker, node)
                        : with_index(DRAFT(checker, EXPR_IS_VARIANT, node, BOOL, subject), (size_t)variant);

@@ -120,6 +120,7 @@ Draft *check_register_literal(Checker *checker, const Node *node, TypeId type) {
     Db *db = checker->db;
     const RegisterLayout *layout = layout_of(checker, type);
     if (!layout->fields.count) return check_failed(checker, node);
+    name_log_target(checker, node, MENTION_TYPE_SUBJECT, (Site){0}, type);
     TypeId storage = type_base(db, type);
     bool *is_given = ARENA_NEW(db_scratch(db), bool, layout->fields.count);
     Draft *bits = draft_integer(checker, node, storage, integer_of(0));
