@@ -54,7 +54,8 @@ void values_add_facts(Inquiry *inquiry, const Mention *mention);
 
 // navigation.c
 typedef Array(ItemId) ItemArray;
-// The interface members that a method meets, with everything else that meets them. It starts with the item.
+// What must bear the item's name, starting with it: the interface members that a method meets, with everything else
+// that meets them, or a unit with its conversions.
 ItemArray navigation_family(const Inquiry *inquiry, ItemId item);
 
 // importing.c

@@ -1,6 +1,7 @@
 #include "queries/ide/mentions.h"
 
 #include "core/base/order.h"
+#include "queries/layout/modifiers.h"
 #include "queries/types/check/checker.h"
 
 #include <stdlib.h>
@@ -56,6 +57,7 @@ Mentions compute_item_mentions(Db *db, ItemId item) {
     declare_header(db, &name_log, header);
     types_visit_item(db, item, rehearse);
     const Node *root = tree_root(header);
+    if (root->kind == ITEM_STRUCT) rehearse(db, layout_modifiers_ref(db, item));
     if (root->kind == ITEM_IMPL && node_present(node_child(root, ITEM_PARTS))) {
         Checker checker = checker_for_header(db, item);
         resolve_type(&checker, node_child(root, ITEM_PARTS));

@@ -87,10 +87,24 @@ static void add_namesakes(Db *db, ItemArray *family, ItemId type, ItemId member)
     }
 }
 
+// A unit's conversion functions bear its name.
+static void add_unit_family(Db *db, ItemArray *family, ItemId item) {
+    const Item *named = item_of(db, item);
+    Symbol unit = named->parent.hash ? item_of(db, named->parent)->path : named->path;
+    if (!text_equal(db_text(db, unit), text_of(db_format(db, "<%s>", db_spelling(db, named->name))))) return;
+    NameKey keys[] = {{module_of_item(db, item), .name = unit}, {module_of_item(db, item), unit, named->name}};
+    for (size_t index = 0; index < COUNT_OF(keys); index++) {
+        FOR_EACH (found, *module_lookup(db, keys[index])) {
+            if (!SAME(*found, item)) PUSH(db, family, *found);
+        }
+    }
+}
+
 ItemArray navigation_family(const Inquiry *inquiry, ItemId item) {
     Db *db = inquiry->db;
     ItemArray family = {0};
     PUSH(db, &family, item);
+    add_unit_family(db, &family, item);
     for (size_t next = 0; next < family.count; next++) {
         ItemId member = family.items[next];
         ItemId holder = item_of(db, member)->parent;

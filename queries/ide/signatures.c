@@ -38,33 +38,63 @@ static bool find_open_call(const Inquiry *inquiry, OpenCall *call) {
     return false;
 }
 
+typedef Array(Text) Parameters;
+
+static IdeSignature make_signature(const Inquiry *inquiry, Text name, Parameters parameters, TypeId result,
+                                   size_t argument) {
+    TextBuffer label = {.arena = inquiry->arena};
+    text_appendf(&label, "%.*s(", TEXT_ARG(name));
+    FOR_EACH (parameter, parameters)
+        text_appendf(&label, "%s%.*s", parameter == parameters.items ? "" : ", ", TEXT_ARG(*parameter));
+    text_append(&label, TEXT(")"));
+    if (result.hash) text_appendf(&label, " %s", type_show(inquiry->db, result));
+    IdeSignature signature = {text_finish(&label), .active_parameter = argument};
+    const char *next = signature.label.bytes + name.size + strlen("(");
+    FOR_EACH (parameter, parameters) {
+        if (parameter > parameters.items) next += parameter[-1].size + strlen(", ");
+        ARRAY_PUSH(inquiry->arena, &signature.parameters, (Text){next, parameter->size});
+    }
+    return signature;
+}
+
 static void add_signature(Inquiry *inquiry, ItemId function, size_t argument) {
     Db *db = inquiry->db;
+    const Node *written = node_child(item_root(db, function), ITEM_PARTS);
+    Parameters parameters = {0};
+    FOR_CHILDREN (parameter, written, 0)
+        PUSH(db, &parameters, place_text(place_of_site(db, item_site(db, function, parameter))));
+    size_t count = parameters.count;
+    if (count && argument >= count && node_child(written, count - 1)->flags & NODE_VARIADIC) argument = count - 1;
+    IdeSignature signature = make_signature(inquiry, text_of(item_spelling(db, function)), parameters,
+                                            item_signature(db, function)->result, argument);
     Mention mention = mention_of_item(function);
-    const Node *root = item_root(db, function);
-    const Node *parameters = node_child(root, ITEM_PARTS);
-    TextBuffer label = {.arena = inquiry->arena};
-    Array(size_t) bounds = {0};
-    text_appendf(&label, "%s(", item_spelling(db, function));
-    FOR_CHILDREN (parameter, parameters, 0) {
-        if (bounds.count) text_append(&label, TEXT(", "));
-        PUSH(db, &bounds, label.size);
-        text_append(&label, place_text(place_of_site(db, item_site(db, function, parameter))));
-        PUSH(db, &bounds, label.size);
-    }
-    text_append(&label, TEXT(")"));
-    TypeId result = item_signature(db, function)->result;
-    if (result.hash) text_appendf(&label, " %s", type_show(db, result));
-    IdeSignature signature = {text_finish(&label), describe_documentation(inquiry, &mention),
-                              .active_parameter = argument};
-    for (size_t index = 0; index < bounds.count; index += 2) {
-        Text text = {signature.label.bytes + bounds.items[index], bounds.items[index + 1] - bounds.items[index]};
-        ARRAY_PUSH(inquiry->arena, &signature.parameters, text);
-    }
-    size_t count = node_count(parameters);
-    if (count && argument >= count && node_child(parameters, count - 1)->flags & NODE_VARIADIC)
-        signature.active_parameter = count - 1;
+    signature.documentation = describe_documentation(inquiry, &mention);
     ANSWER(inquiry, signatures, signature);
+}
+
+// A variant with a payload and a value of a function type are called too. False for anything else.
+static bool add_other_signature(Inquiry *inquiry, const Mention *callee, Text name, size_t argument) {
+    Db *db = inquiry->db;
+    const Node *part = callee->kind == MENTION_PART ? locate_node(db, callee->target) : NULL;
+    bool is_function = callee->kind == MENTION_ITEM && item_is_function(db, callee->target.item);
+    Parameters parameters = {0};
+    TypeId result = {0};
+    if (part && part->kind == NODE_VARIANT) {
+        const Node *payload = node_child(part, 1);
+        if (!node_present(payload) || payload->kind == NODE_LIST) return false;
+        PUSH(db, &parameters, place_text(place_of_site(db, item_site(db, callee->target.item, payload))));
+    } else if (!is_function && type_kind(db, callee->type) == TYPE_FUNCTION) {
+        FOR_EACH (type, type_arguments(db, callee->type)) {
+            if (result.hash) PUSH(db, &parameters, text_of(type_show(db, result)));
+            result = *type;
+        }
+    } else {
+        return false;
+    }
+    IdeSignature signature = make_signature(inquiry, name, parameters, result, argument);
+    signature.documentation = describe_documentation(inquiry, callee);
+    ANSWER(inquiry, signatures, signature);
+    return true;
 }
 
 // A type is called through `new`.
@@ -82,7 +112,10 @@ void answer_signatures(Inquiry *inquiry) {
     Site site;
     const Mention *callee =
         find_open_call(inquiry, &call) ? locate_mention_at(inquiry, call.callee_end - 1, &site) : NULL;
-    if (!callee || callee->kind != MENTION_ITEM || callee->flags & MENTION_DECLARES) return;
+    if (!callee || callee->flags & MENTION_DECLARES) return;
+    if (add_other_signature(inquiry, callee, db_text(db, locate_node(db, site)->text), call.argument) ||
+        callee->kind != MENTION_ITEM)
+        return;
     bool has_chosen = false;
     FOR_EACH (overload, *module_lookup(db, overloads_key(db, callee->target.item))) {
         NodeKind kind = item_of(db, *overload)->kind;

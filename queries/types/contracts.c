@@ -96,6 +96,8 @@ static InstanceId check_argument(Checker *outer, const Node *node, TypeId base, 
 static Contract read_contract(Checker *checker, const Node *clause, ContractKind kind, TypeId base) {
     Db *db = checker->db;
     Contract contract = {.kind = kind, .node = node_ref(checker, clause)};
+    // The parser has reported a list with no value.
+    checker->failed |= kind == CONTRACT_IN && node_count(clause) < 2;
     if (node_count(clause) < 2) return contract;
     const Node *argument = node_child(clause, 1);
     if (kind == CONTRACT_RANGE) {

@@ -248,6 +248,13 @@ class Features(Session):
         self.rename("return Ro|w", "line")
         self.assertIn("To { Row: line } => (capture(line) fn() int { return line })", self.texts["main.sec"])
 
+    def test_rename_reaches_layout_modifiers_and_the_conversions_of_a_unit(self):
+        self.edit("fn main", "type Line struct minAlign(Base + 1) { Tag: byte }\nunit Foot\nunit Lap\nimpl <Lap> {\n"
+                  " fn Lap(way: <Foot>) <Lap> { return <Lap>(1) }\n}\nfn main")
+        self.rename("let Ba|se", "Seven")
+        self.rename("unit La|p", "Round")
+        self.assertNotRegex(self.texts["main.sec"], "Base|Lap")
+
     def test_rename_refuses_what_would_change_the_program(self):
         for marked, name in (("fmt.Pri|ntln", "Say"), ("let Si|ze", "Base"), ("let Si|ze", "rect"),
                              ("let re|ct", "if"), ("let re|ct", "a b"), ("let re|ct", "Size"), ("{ Wi|dth", "Area")):
@@ -370,6 +377,14 @@ class Features(Session):
         start, end = active["parameters"][help["activeParameter"]]["label"]
         self.assertEqual((len(help["signatures"]), active["label"][start:end]), (2, "factor: int"))
 
+    def test_signature_help_for_a_variant_and_a_function_value(self):
+        self.edit("fn main", "type Move union { By(int8) }\nfn Go(next: fn(int, bool) int) int {\n"
+                  " discard Move.By(1)\n return next(1, true)\n}\nfn main")
+        self.assertEqual(self.ask("signatureHelp", "By(|1")["signatures"][0]["label"], "By(int8)")
+        [value] = self.ask("signatureHelp", "next(1, |")["signatures"]
+        self.assertEqual((value["label"], value["parameters"][value["activeParameter"]]["label"]),
+                         ("next(int, bool) int", [10, 14]))
+
     def test_symbols(self):
         outline = self.ask("documentSymbol", "|module", "shapes/shapes.sec")
         self.assertEqual([(each["name"], len(each.get("children", []))) for each in outline],
@@ -407,6 +422,10 @@ class Features(Session):
     def test_formatting(self):
         self.edit("    return shape.Area()", "return   shape . Area( )")
         self.assertEqual(applied(self.texts["main.sec"], self.whole("formatting")), MAIN)
+
+    def test_a_contract_that_is_cut_short_has_only_its_syntax_error(self):
+        self.edit("let Base", "type Lanes int in\nlet Base")
+        self.assertEqual([each["code"][0] for each in self.errors()], ["P"])
 
     def test_a_syntax_error_does_not_hide_the_errors_of_other_items(self):
         self.edit("6 + 1", "true + 1")

@@ -109,6 +109,7 @@ static RegisterField field_named(Checker *checker, const Node *path, TypeId whol
                         ? shape_find(shape_of(db, outer.type), node_child(path, 1)->text)
                         : -1;
         if (index >= 0) {
+            name_log_part(checker, node_child(path, 1), outer.type, (size_t)index);
             RegisterField field = register_layout(db, type_of(db, outer.type)->item)->fields.items[index];
             field.offset += outer.offset;
             return field;
