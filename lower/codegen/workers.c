@@ -23,12 +23,13 @@ typedef struct Job {
 struct Workers {
     pthread_mutex_t lock; // of all here, and of the jobs
     pthread_cond_t has_work;
-    pthread_cond_t job_ended;
+    pthread_cond_t turn_changed; // a thread has begun or ended a task
     TAILQ_HEAD(, Job) queue;
     Arena arena;
     Array(Toolchain *) idle; // the last was used last, and has most in the processor's caches
     size_t context_bytes;
     bool is_stopping;
+    unsigned busy_count;
     unsigned thread_count;
     pthread_t threads[];
 };
@@ -73,8 +74,11 @@ static void *serve(void *context) {
             pthread_cond_wait(&workers->has_work, &workers->lock);
             continue;
         }
+        workers->busy_count++;
+        pthread_cond_broadcast(&workers->turn_changed);
         run_next_task(workers, job);
-        if (!job->is_queued && !job->running) pthread_cond_broadcast(&workers->job_ended);
+        workers->busy_count--;
+        pthread_cond_broadcast(&workers->turn_changed);
     }
     pthread_mutex_unlock(&workers->lock);
     return NULL;
@@ -85,7 +89,7 @@ Workers *workers_create(unsigned threads) {
     Workers *workers = heap_zeroed(1, sizeof *workers + threads * sizeof(pthread_t));
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->has_work, NULL);
-    pthread_cond_init(&workers->job_ended, NULL);
+    pthread_cond_init(&workers->turn_changed, NULL);
     TAILQ_INIT(&workers->queue);
     workers->context_bytes = SIZE_MAX;
     pthread_attr_t attributes;
@@ -107,7 +111,7 @@ void workers_destroy(Workers *workers) {
     for (unsigned i = 0; i < workers->thread_count; i++) pthread_join(workers->threads[i], NULL);
     FOR_EACH (toolchain, workers->idle) toolchain_destroy(*toolchain);
     arena_free(&workers->arena);
-    pthread_cond_destroy(&workers->job_ended);
+    pthread_cond_destroy(&workers->turn_changed);
     pthread_cond_destroy(&workers->has_work);
     pthread_mutex_destroy(&workers->lock);
     free(workers);
@@ -133,7 +137,14 @@ LowerResult workers_run(Workers *workers, const Tasks *tasks, const atomic_bool 
     } else {
         pthread_cond_broadcast(&workers->has_work);
     }
-    while (job.is_queued || job.running) pthread_cond_wait(&workers->job_ended, &workers->lock);
+    while (job.is_queued || job.running) {
+        // Another job's tasks may take minutes, so one that has no thread goes on by itself.
+        if (!job.running && workers->busy_count == workers->thread_count) {
+            run_next_task(workers, &job);
+        } else {
+            pthread_cond_wait(&workers->turn_changed, &workers->lock);
+        }
+    }
     pthread_mutex_unlock(&workers->lock);
     return job.result;
 }

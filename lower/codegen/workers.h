@@ -20,6 +20,6 @@ void workers_limit_memory(Workers *workers, size_t bytes);
 
 // Starts the tasks in order, and waits for them. After a failure or a cancellation no more are started. The result has
 // only a status and, in the arena, the text of the first task that failed; the tasks themselves may use the arena only
-// if there is just one. That one runs on the calling thread, which spares an edit two wake-ups, and whose stack must be
-// deep enough for LLVM.
+// if there is just one. That one runs on the calling thread, which spares an edit two wake-ups, and so do any that
+// would wait for other callers' tasks. Its stack must be deep enough for LLVM.
 LowerResult workers_run(Workers *workers, const Tasks *tasks, const atomic_bool *cancelled, Arena *arena);
