@@ -1,6 +1,5 @@
 #include "lower/codegen/toolchain.h"
 
-#include "lower/codegen/tuning.h"
 #include "lower/mlir/dialect.h"
 #include "lower/mlir/foreign.h"
 #include "lower/symbol.h"
@@ -8,6 +7,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/IRReader.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <mlir-c/Diagnostics.h>
@@ -37,7 +37,6 @@ struct Toolchain {
     LLVMTargetMachineRef machines[TARGET_COUNT][2]; // by whether they optimise
     Arena arena;
     Work work;
-    bool is_tuned; // the task has entered its target's turn
     TextBuffer messages;
     LowerResult blame; // what a failure would now mean, without its text
     jmp_buf escape;
@@ -55,6 +54,9 @@ static void on_fatal_error(const char *reason) {
 static void initialize_llvm(void) {
     for (size_t i = 0; i < TARGET_COUNT; i++) target_at(i)->initialize();
     LLVMInstallFatalErrorHandler(on_fatal_error);
+    // The WebAssembly target sets this for all targets when first used. Code must not depend on whether it has been.
+    const char *options[] = {"secd", "-min-jump-table-entries=2"};
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
 }
 
 static void append_string(MlirStringRef string, void *buffer) {
@@ -135,8 +137,6 @@ static LLVMContextRef llvm_context(Toolchain *toolchain) {
 }
 
 static LLVMTargetMachineRef target_machine(Toolchain *toolchain, const Target *target, bool optimize) {
-    if (!toolchain->is_tuned) tuning_enter(target);
-    toolchain->is_tuned = true;
     LLVMTargetMachineRef *machine = &toolchain->machines[target_index(target)][optimize];
     if (*machine) return *machine;
     LLVMTargetRef generator = NULL;
@@ -275,6 +275,25 @@ static void hide_wide_divisors(const Work *work) {
     LLVMDisposeBuilder(builder);
 }
 
+static bool has_only_small_switches(LLVMValueRef function) {
+    enum { LLVM_DEFAULT_TABLE_ENTRIES = 4 };
+    unsigned most_cases = 0;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        unsigned cases = LLVMIsASwitchInst(last) ? LLVMGetNumSuccessors(last) - 1 : 0;
+        if (cases > most_cases) most_cases = cases;
+    }
+    return most_cases && most_cases < LLVM_DEFAULT_TABLE_ENTRIES;
+}
+
+// Two or three comparisons are quicker than the table that initialize_llvm allows.
+static void avoid_small_jump_tables(const Work *work) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(work->translated); function;
+         function = LLVMGetNextFunction(function)) {
+        if (has_only_small_switches(function)) LLVMAddTargetDependentFunctionAttr(function, "no-jump-tables", "true");
+    }
+}
+
 // For an executable rather than a shared library, so that LLVM gives no function a second, local symbol.
 static void mark_position_independent(const Work *work) {
     LLVMMetadataRef level = LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(work->context), 2, false));
@@ -288,6 +307,7 @@ static InputObject generate_code(Toolchain *toolchain, const Target *target, boo
     if (target->system == SYSTEM_WASI) {
         hide_wide_divisors(work);
     } else {
+        if (optimized) avoid_small_jump_tables(work);
         assign_sections(work->translated);
     }
     emit_object(toolchain, target, optimized);
@@ -406,8 +426,6 @@ LowerResult toolchain_run(Toolchain *toolchain, ToolchainTask *task, void *conte
     invariant_set_handler(&INVARIANT_HANDLER, toolchain);
     if (!setjmp(toolchain->escape)) task(toolchain, context);
     invariant_set_handler(NULL, NULL);
-    if (toolchain->is_tuned) tuning_leave();
-    toolchain->is_tuned = false;
     end_work(toolchain);
     toolchain->blame.text = text_finish(&toolchain->messages);
     return toolchain->messages.size ? toolchain->blame : (LowerResult){.status = LOWER_OK};
