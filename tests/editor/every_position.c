@@ -1,11 +1,13 @@
 // Puts every request of an editor at every position of some files, whole and cut short there. None may crash or fail.
 // usage: every-position LIBRARY STRIDE FILE...    With a stride of N, it takes every Nth position.
+// Of a run of positions that no request can tell apart, as in a comment's text, only the two ends count.
 #include "daemon/editor/documents.h"
 #include "daemon/editor/features.h"
 #include "daemon/editor/publishing.h"
 #include "daemon/editor/uri.h"
 #include "daemon/workspace/deep_thread.h"
 #include "daemon/workspace/disk.h"
+#include "queries/syntax/lexer/lexer.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -13,20 +15,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// What is new since the last position. A request is not put again while all that its answer depends on is the same.
-typedef enum { NEW_POSITION, NEW_WORD, NEW_TEXT } Novelty;
-
-#define NEED_OF(ask)                                                                                                   \
-    ((ask) == ASK_OUTLINE || (ask) == ASK_TOKENS ? NEW_TEXT : (ask) == ASK_COMPLETION ? NEW_WORD : NEW_POSITION)
-
 static const struct {
     const char *name;
-    Novelty need;
+    bool has_position; // if not, it is put once to each text
 } METHODS[] = {
-#define FEATURE(method, ask, reply) {method, NEED_OF(ask)},
+#define FEATURE(method, ask, reply) {method, (ask) != ASK_OUTLINE && (ask) != ASK_TOKENS},
 #include "daemon/editor/features.def"
 #undef FEATURE
-    {"textDocument/formatting", NEW_TEXT},
+    {"textDocument/formatting", false},
 };
 
 typedef struct {
@@ -46,7 +42,7 @@ static void show(Editor *editor, const char *uri, Text text) {
     json_decref(parameters);
 }
 
-static bool ask_all(Sweep *sweep, const char *uri, Position at, Novelty novelty) {
+static bool ask_all(Sweep *sweep, const char *uri, Position at, bool is_new_text) {
     Editor *editor = &sweep->editor;
     json_t *position = position_to_json(at);
     json_t *parameters = json_pack("{s:{s:s}, s:O, s:{s:O, s:o}, s:s}", "textDocument", "uri", uri, "position",
@@ -54,7 +50,7 @@ static bool ask_all(Sweep *sweep, const char *uri, Position at, Novelty novelty)
     Context context = context_of(editor, documents_find(editor, uri));
     bool is_sound = true;
     for (size_t index = 0; index < COUNT_OF(METHODS); index++) {
-        if (novelty < METHODS[index].need) continue;
+        if (!METHODS[index].has_position && !is_new_text) continue;
         sweep->requests++;
         editor->error_code = 0;
         json_decref(features_answer_in(&context, METHODS[index].name, parameters));
@@ -78,23 +74,37 @@ static bool diagnoses(Editor *editor, const char *uri, Position at) {
     return is_sound && !failure;
 }
 
-// Between two letters, past a word's first. Completions are those of the word's start.
-static bool is_deep_in_word(Text text, size_t offset) {
-    const unsigned char *at = (const unsigned char *)text.bytes + offset;
-    return offset >= 2 && isalpha(at[-2]) && isalpha(at[-1]) && isalpha(at[0]);
+// For each byte and the end, whether it is indentation or plain text of a comment.
+static const bool *find_filler(Arena *arena, Text text) {
+    Interner interner = {0};
+    LexedFile lexed = lex_file(&(ErrorLog){.interner = &interner, .arena = arena}, text);
+    bool *is_filler = ARENA_NEW(arena, bool, text.size + 1);
+    for (size_t offset = 0; offset < text.size; offset++)
+        is_filler[offset] = isprint((unsigned char)text.bytes[offset]) && !strchr("/*", text.bytes[offset]);
+    FOR_EACH (token, lexed.tokens) memset(is_filler + token->start, false, token->end - token->start);
+    interner_free(&interner);
+    return is_filler;
 }
 
-static bool sweep_text(Sweep *sweep, const char *uri, Text text, bool is_cut) {
+// The inside of a word is all one place, unless the text is cut there: that makes another word, and may make a keyword.
+static bool is_like_the_last(Text text, const bool *is_filler, size_t offset, bool is_cut) {
+    if (offset < 2) return false;
+    const unsigned char *at = (const unsigned char *)text.bytes + offset;
+    return (is_filler[offset - 1] && is_filler[offset]) ||
+           (!is_cut && isalpha(at[-2]) && isalpha(at[-1]) && isalpha(at[0]));
+}
+
+static bool sweep_text(Sweep *sweep, const char *uri, Text text, const bool *is_filler, bool is_cut) {
     size_t stride = strtoul(sweep->arguments[2], NULL, 10);
     Position at = {0};
     bool is_new_text = true;
     show(&sweep->editor, uri, text);
     for (size_t offset = 0; offset <= text.size; offset++) {
-        if (!text_is_continuation(text.bytes[offset]) && !sweep->next--) {
+        bool counts = !text_is_continuation(text.bytes[offset]) && !is_like_the_last(text, is_filler, offset, is_cut);
+        if (counts && !sweep->next--) {
             sweep->next = stride - 1;
             if (is_cut) show(&sweep->editor, uri, (Text){text.bytes, offset});
-            Novelty novelty = is_new_text ? NEW_TEXT : is_deep_in_word(text, offset) ? NEW_POSITION : NEW_WORD;
-            if (!ask_all(sweep, uri, at, novelty) || (is_cut && !diagnoses(&sweep->editor, uri, at))) return false;
+            if (!ask_all(sweep, uri, at, is_new_text) || (is_cut && !diagnoses(&sweep->editor, uri, at))) return false;
             is_new_text = is_cut;
         }
         at = text.bytes[offset] == '\n' ? (Position){at.line + 1, 0} : (Position){at.line, at.character + 1};
@@ -113,7 +123,8 @@ static bool sweep_file(Sweep *sweep, const char *library, const char *name) {
         sweep->editor.settings = json_pack("{s:i}", "cteSteps", 100000);
         text = text_copy(&arena, text);
         const char *uri = uri_from_path(&arena, path);
-        is_sound = sweep_text(sweep, uri, text, false) && sweep_text(sweep, uri, text, true);
+        const bool *is_filler = find_filler(&arena, text);
+        is_sound = sweep_text(sweep, uri, text, is_filler, false) && sweep_text(sweep, uri, text, is_filler, true);
         editor_free(&sweep->editor);
     }
     if (!is_sound) printf("FAIL %s\n", name);

@@ -225,6 +225,11 @@ class Features(Session):
         inside = {"textDocument": {"uri": found["uri"]}, "position": found["range"]["start"]}
         self.assertIn("fn Println", self.client.request("textDocument/hover", inside)["contents"]["value"])
 
+    def test_the_self_of_an_interface_is_built_in(self):
+        self.edit("fn main", "interface Maker {\n static fn Blank() Self\n}\nfn main")
+        self.assertEqual(self.ask("definition", "Se|lf"), [])
+        self.assertIn("Self", self.hover("Se|lf"))
+
     def test_implementations_and_references(self):
         self.assertEqual(self.lines(self.ask("implementation", "shapes.Sh|ape")), [("shapes.sec", 9)])
         self.assertEqual(self.lines(self.ask("implementation", "shape.Ar|ea")), [("shapes.sec", 16)])

@@ -138,8 +138,10 @@ static bool generic_meaning(Checker *checker, const Node *name, Meaning *meaning
         const GenericParameter *generic = &checker->generics->parameters.items[i];
         if (!SAME(generic->name, name->text)) continue;
         checker->names_pack |= generic->is_pack;
-        name_log_target(checker, name, MENTION_GENERIC, (Site){type_of(db, generic->type)->item, generic->node},
-                        NO_HINT);
+        // An interface's `Self` is declared nowhere.
+        if (generic->node != NODE_OF_NAME)
+            name_log_target(checker, name, MENTION_GENERIC, (Site){type_of(db, generic->type)->item, generic->node},
+                            NO_HINT);
         if (generic->is_pack && !checker->may_name_pack) {
             *meaning = means_value(check_error(checker, name, DIAG_INVALID_TYPE,
                                                "the pack `%s` can only be the type of the last parameter",
