@@ -1,4 +1,5 @@
 #include "queries/ir/cleanup/cleanup.h"
+#include "queries/ir/emit/dynamic.h"
 
 #include "queries/ir/cleanup/roaming.h"
 #include "queries/ir/emit/dynamic.h"
@@ -85,10 +86,10 @@ Transaction transaction_begin(Translator *t) {
 }
 
 const Expr *transaction_source(const Translator *t, const Expr *part) {
-    while (part->kind == EXPR_RETYPE && part->type.hash >= INTERN_RESERVED_IDS) {
+    while (part->kind == EXPR_RETYPE) {
         bool is_open = part->flags & EXPR_OPEN;
         part = expr_child(part, 0);
-        if (!is_open && type_kind(t->db, part->type) != TYPE_FUNCTION) return NULL;
+        if (!is_open && !type_has(t->db, part->type, TRAIT_RELEASES)) return NULL;
     }
     return noted(t, part, NOTE_MOVES) ? expr_child(part, 0) : NULL;
 }
@@ -109,8 +110,19 @@ void transaction_hold(Translator *t, TypeId type, IrReg value) {
     if (object_releases(t->b, type)) cleanup_own(t, ENTRY_HELD, type, object_address(t->b, type, value), 0);
 }
 
+bool transaction_reserves(const Translator *t, const Expr *part) {
+    return transaction_source(t, part->kind == EXPR_WIDEN ? expr_child(part, 0) : part) != NULL;
+}
+
 IrReg transaction_add(Translator *t, Transaction *transaction, const Expr *part, IrReg into) {
     TypeId type = type_of_expr(t, part);
+    if (part->kind == EXPR_WIDEN && transaction_reserves(t, part)) {
+        const Expr *concrete = expr_child(part, 0);
+        Widening widening = {type_of_expr(t, concrete), transaction_add(t, transaction, concrete, 0),
+                             into ? into : build_slot(t->b, type)};
+        PUSH(t->db, &transaction->widenings, widening);
+        return widening.into;
+    }
     const Expr *source = transaction_source(t, part);
     IrReg value = source ? reserve(t, source, into) : translate_value(t, part, into);
     if (into) object_write(t->b, type, into, value);
@@ -123,6 +135,9 @@ IrReg transaction_add(Translator *t, Transaction *transaction, const Expr *part,
 }
 
 void transaction_commit(Translator *t, const Transaction *transaction) {
+    FOR_EACH (widening, transaction->widenings) {
+        if (t->b->reachable) error_widen(t->b, widening->concrete, widening->value, widening->into);
+    }
     FOR_EACH (path, transaction->moves) path_set_moved(t, *path);
     cleanup_release(t, transaction->height, cleanup_height(t));
 }

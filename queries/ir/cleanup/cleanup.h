@@ -45,13 +45,23 @@ void cleanup_unwind(Translator *t, uint32_t height);
 Exit cleanup_exit(Translator *t);
 void cleanup_leave(Translator *t, Exit exit);
 
+// A reserved value that becomes an `error` when its move commits, as that may take storage.
+typedef struct {
+    TypeId concrete;
+    IrReg value;
+    IrReg into;
+} Widening;
+
 // The parts of a call or a literal. They are owned here, and places marked `<-` are only reserved, until all are ready.
 typedef struct {
     uint32_t height;
     Array(PathId) moves;
+    Array(Widening) widenings;
 } Transaction;
 
 Transaction transaction_begin(Translator *t);
+// Whether the part moves from a place, so that it is only reserved.
+bool transaction_reserves(const Translator *t, const Expr *part);
 // Gives the part's value, which is built at `into` if that is given.
 IrReg transaction_add(Translator *t, Transaction *transaction, const Expr *part, IrReg into);
 // Adds a value that has been made already.

@@ -26,7 +26,7 @@ static Operands translate_arguments(Translator *t, Transaction *transaction, con
     IrReg *values = ARENA_NEW(db_scratch(t->db), IrReg, call->count);
     for (size_t i = first; i < call->count; i++) {
         const Expr *argument = expr_child(call, i);
-        if (may_reside && !transaction_source(t, argument)) {
+        if (may_reside && !transaction_reserves(t, argument)) {
             values[i] = translate_resident(t, argument);
             transaction_hold(t, type_of_expr(t, argument), values[i]);
         } else {
