@@ -2,7 +2,6 @@
 #include "queries/ir/emit/dynamic.h"
 
 #include "queries/ir/cleanup/roaming.h"
-#include "queries/ir/emit/dynamic.h"
 
 void cleanup_push(Translator *t, Entry entry) {
     Builder *b = t->b;

@@ -133,7 +133,8 @@ static Draft *check_fixed_array(Checker *checker, const Node *node, TypeId eleme
     Draft **entries = (Draft **)arena_alloc(db_scratch(db), node_count(node) * sizeof(Draft *));
     for (size_t i = 0; !element.hash && i < node_count(node); i++) {
         const Node *written = node_child(node, i);
-        if (written->kind == NODE_RANGE || literal_class(checker, written)) continue;
+        if (written->kind == NODE_RANGE || literal_class(checker, written) || names_open_variant(checker, written))
+            continue;
         entries[i] = check_element(checker, written, &element);
         if (draft_failed(entries[i])) return entries[i];
     }

@@ -85,6 +85,7 @@ static Draft *call_function(Checker *checker, Call *call) {
         if (node_count(call->node) == 3) checker->subtest = node_child(call->node, 2);
     }
     if (!check_arguments(checker, call, agreed_parameter)) return check_failed(checker, call->node);
+    TypeId heir = call->heir.hash ? inherit_arguments(checker, call) : NO_HINT;
     InstanceId callee = bind_to_devices(checker, resolve_overload(checker, call), &call->receiver,
                                         call->arguments.items, call->arguments.count);
     if (!callee.hash) return check_failed(checker, call->node);
@@ -106,6 +107,7 @@ static Draft *call_function(Checker *checker, Call *call) {
     pass_arguments(checker, call, &signature, &values);
     Draft *result = draft_of(checker, EXPR_CALL, call->node, signature.result, values.count, values.items);
     result->instance = callee;
+    if (heir.hash && !draft_failed(result)) result = inherit_result(checker, result, heir);
     return with_prelude(checker, call->prelude, result);
 }
 
@@ -213,7 +215,8 @@ Draft *check_call(Checker *checker, const Node *node, TypeId hint) {
                      .receiver = callee.value,
                      .candidates = callee.functions,
                      .explicit = callee.arguments,
-                     .hint = hint};
+                     .hint = hint,
+                     .heir = callee.heir};
         return appended ? appended : call_function(checker, &call);
     }
     case MEANING_TYPE: return check_conversion(checker, node, callee.type);

@@ -137,6 +137,7 @@ typedef struct {
     ModuleId module;
     Members functions;
     TypeList arguments; // of functions: the explicit ones
+    TypeId heir;        // of functions: the named type that has them from its base, if one does
 } Meaning;
 
 static inline Meaning means_value(Draft *value) {
@@ -150,10 +151,12 @@ static inline bool meaning_failed(Meaning meaning) {
 // names.c
 Meaning means_type(Checker *checker, const Node *at, TypeId type);
 Meaning name_meaning(Checker *checker, const Node *name, bool wants_type);
-// Whether the name could mean a type here, whatever member has it too.
 // Whether a local, a member, the module or an import has the name.
 bool name_is_declared(Checker *checker, const Node *name);
+// Whether the name could mean a type here, whatever member has it too.
 bool name_is_type(Checker *checker, const Node *name);
+// Whether it is `Union.Variant` of a generic union, which like `None` takes its type from what stands beside it.
+bool names_open_variant(Checker *checker, const Node *node);
 Meaning module_member_meaning(Checker *checker, ModuleId module, const Node *name);
 Meaning item_meaning(Checker *checker, const Node *at, Member member);
 Draft *check_self(Checker *checker, const Node *at);
@@ -321,6 +324,7 @@ typedef struct {
     TypeId hint;
     Arguments arguments;
     Drafts prelude; // statements that name the sources of spreads
+    TypeId heir;    // as in Meaning
 } Call;
 
 Draft *check_call(Checker *checker, const Node *node, TypeId hint);
@@ -354,6 +358,11 @@ void pass_arguments(Checker *checker, const Call *call, const Signature *signatu
 Draft *call_instance(Checker *checker, const Node *at, InstanceId callee, size_t count, Draft *const *values);
 Draft *call_method(Checker *checker, const Node *at, Draft *place, const char *name);
 Draft *with_prelude(Checker *checker, Drafts prelude, Draft *value);
+
+// inherited.c, for a call with an `heir`.
+// Gives the arguments of that type the base's. Returns the type that stands for the base in the result.
+TypeId inherit_arguments(Checker *checker, Call *call);
+Draft *inherit_result(Checker *checker, Draft *call, TypeId heir);
 
 // conversions.c
 Draft *check_conversion(Checker *checker, const Node *node, TypeId target);

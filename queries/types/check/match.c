@@ -73,7 +73,7 @@ static const Node *given_literal(Checker *checker, const Node *arm) {
     if (arm->kind != NODE_ARM) return NULL;
     const Node *body = node_child(arm, 2);
     if (body->kind == NODE_BLOCK && node_count(body)) body = node_child(body, node_count(body) - 1);
-    return literal_class(checker, body) ? body : NULL;
+    return literal_class(checker, body) || names_open_variant(checker, body) ? body : NULL;
 }
 
 static TypeId default_of_arms(Checker *checker, const Node *node) {

@@ -124,6 +124,13 @@ static Members sequence_members(Db *db, TypeId type, Symbol name) {
     return named_members(db, members_find(db, type_slice(db, element, true), name, false), false);
 }
 
+// `len` and `scale` are deprecated spellings of the library's properties.
+static Members aliased_members(Db *db, TypeId type, Symbol name) {
+    const char *modern = symbol_is(name, "len") ? "Len" : symbol_is(name, "scale") ? "Scale" : NULL;
+    Members members = modern ? members_find(db, type, db_symbol(db, text_of(modern)), false) : (Members){0};
+    return members.count && item_in_library(db, members.items[0].item) ? members : (Members){0};
+}
+
 static bool find_value_member(Checker *checker, const Node *at, Draft *place, const Node *name, PropertyUse *assigned,
                               Meaning *meaning) {
     Db *db = checker->db;
@@ -150,6 +157,7 @@ static bool find_value_member(Checker *checker, const Node *at, Draft *place, co
     }
     Members members = named_members(db, members_find(db, place->type, name->text, false), false);
     if (!members.count) members = sequence_members(db, place->type, name->text);
+    if (!members.count) members = aliased_members(db, place->type, name->text);
     if (members.count) *meaning = members_meaning(checker, at, name, members, place, assigned);
     return members.count != 0;
 }
@@ -178,7 +186,9 @@ Meaning value_member(Checker *checker, const Node *at, Draft *subject, const Nod
     Draft *holder = place;
     do {
         if (draft_failed(holder)) return means_value(holder);
-        if (find_value_member(checker, at, holder, name, assigned, &meaning)) return meaning;
+        if (!find_value_member(checker, at, holder, name, assigned, &meaning)) continue;
+        if (holder != place && type_kind(db, place->type) == TYPE_NAMED) meaning.heir = place->type;
+        return meaning;
     } while ((holder = inherited_from(checker, holder, name)));
     if (checker->attempt && is_carrier(checker, subject->type) && subject->kind != EXPR_UNWRAP) {
         return value_member(checker, at, unwrap(checker, subject), name, assigned);
@@ -188,6 +198,20 @@ Meaning value_member(Checker *checker, const Node *at, Draft *subject, const Nod
         return members_meaning(checker, at, name, universal, place, assigned);
 
     return report_no_member(checker, place->type, name, false);
+}
+
+// A static function that the library gives its base, such as `WithCapacity`.
+static Meaning inherited_static(Checker *checker, const Node *at, TypeId type, const Node *name) {
+    Db *db = checker->db;
+    Members members = {0};
+    if (type_kind(db, type) == TYPE_NAMED && !type_has_contracts(db, type))
+        members = named_members(db, members_find(db, type_underlying(db, type), name->text, false), true);
+    ItemId first = members.count ? members.items[0].item : (ItemId){0};
+    if (!first.hash || !item_in_library(db, first) || item_of(db, first)->kind != ITEM_FUNCTION)
+        return report_no_member(checker, type, name, true);
+    Meaning meaning = members_meaning(checker, at, name, members, NULL, NULL);
+    meaning.heir = type;
+    return meaning;
 }
 
 static bool needs_target(Db *db, ItemId member) {
@@ -209,7 +233,7 @@ Meaning type_member(Checker *checker, const Node *at, TypeId type, const Node *n
     bool is_users = members.count && !item_in_library(db, members.items[0].item) && !symbol_is(name->text, "SizeOf");
     Draft *built_in = is_users ? NULL : builtin_type_member(checker, at, type, name->text);
     if (built_in) return means_value(built_in);
-    if (!members.count) return report_no_member(checker, type, name, true);
+    if (!members.count) return inherited_static(checker, at, type, name);
     if (needs_target(db, members.items[0].item)) {
         Draft *failed =
             check_error(checker, at, DIAG_NO_BUILD_INFO, "`BuildInfo.Current` needs a target and a variant");

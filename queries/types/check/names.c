@@ -181,6 +181,14 @@ bool name_is_type(Checker *checker, const Node *name) {
     return found->items.count && item_is_type(checker->db, found->items.items[0]);
 }
 
+bool names_open_variant(Checker *checker, const Node *node) {
+    if (node->kind != NODE_MEMBER || node_child(node, 0)->kind != NODE_NAME) return false;
+    const Node *owner = node_child(node, 0);
+    if (bindings_find(checker, owner->text) || !name_is_type(checker, owner)) return false;
+    ItemId item = look_up(checker, owner)->items.items[0];
+    return item_of(checker->db, item)->kind == ITEM_UNION && item_generics(checker->db, item)->parameters.count;
+}
+
 static bool is_builtin_word(Symbol word) {
     return symbol_is(word, "Some") || symbol_is(word, "None") || symbol_is(word, "Ok") || symbol_is(word, "Err") ||
            symbol_is(word, "len") || symbol_is(word, "fill");

@@ -22,8 +22,9 @@ Draft *check_beside(Checker *checker, const Node *node, TypeId other) {
 
 void check_pair(Checker *checker, const Node *left, const Node *right, TypeId hint, Draft *pair[2]) {
     bool left_is_literal = literal_class(checker, left) != LITERAL_NONE;
-    if ((left_is_literal || (is_quantity_literal(left) && !is_quantity_literal(right))) &&
-        literal_class(checker, right) == LITERAL_NONE) {
+    bool left_waits = left_is_literal || names_open_variant(checker, left) ||
+                      (is_quantity_literal(left) && !is_quantity_literal(right));
+    if (left_waits && literal_class(checker, right) == LITERAL_NONE) {
         pair[1] =
             check_operand(checker, right,
                           literal_class(checker, left) == LITERAL_CONSTRUCTED ? literal_default(checker, left) : hint);

@@ -27,9 +27,7 @@ typedef enum { EVIDENCE_TYPED, EVIDENCE_LITERAL, EVIDENCE_DOUBTFUL, EVIDENCE_KIN
 // An array or a `Type.Variant` may need the very type that is being inferred.
 static Evidence evidence_of(Checker *checker, const Node *value) {
     if (literal_class(checker, value)) return EVIDENCE_LITERAL;
-    const Node *owner = value->kind == NODE_MEMBER ? node_child(value, 0) : value;
-    bool names_variant = owner != value && owner->kind == NODE_NAME && name_is_type(checker, owner);
-    return names_variant || value->kind == NODE_ARRAY ? EVIDENCE_DOUBTFUL : EVIDENCE_TYPED;
+    return names_open_variant(checker, value) || value->kind == NODE_ARRAY ? EVIDENCE_DOUBTFUL : EVIDENCE_TYPED;
 }
 
 // The fields that are written are the evidence, the surest first. Their trees are built again once the union is known.
