@@ -42,9 +42,10 @@ static Shared shared_attributes(const Module *module) {
                                      parse_attribute(builder, "[" COMMON_ATTRIBUTES ", \"norecurse\"]")}};
     if (!module->source->optimize) shared.frame_pointer = parse_attribute(builder, "#llvm.framePointerKind<all>");
     if (!module->source->debug_information) return shared;
+    // Only rows and frames are read back, so LLVM is spared describing the functions.
     shared.compile_unit = mlirLLVMDICompileUnitAttrGet(
         builder->context, distinct_id(builder), DW_LANG_C99, member_file(builder, 0), nothing, module->source->optimize,
-        MlirLLVMDIEmissionKindLineTablesOnly, MlirLLVMDINameTableKindNone, nothing);
+        MlirLLVMDIEmissionKindDebugDirectivesOnly, MlirLLVMDINameTableKindNone, nothing);
     shared.subroutine_type = mlirLLVMDISubroutineTypeAttrGet(builder->context, 0, 0, NULL);
     return shared;
 }
