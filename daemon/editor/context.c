@@ -118,6 +118,18 @@ static void take_plain_plan(Context *context) {
     context->is_member = true;
 }
 
+// Of a target's variants, the first for this machine stands for it; else the first.
+static void add_program(Context *context, const ProjectPlan *plan) {
+    for (size_t index = 0; index < context->programs.count; index++) {
+        const CompilerRequest *known = &context->programs.items[index]->request;
+        if (!text_equal(known->settings.target, plan->request.settings.target)) continue;
+        if (known->platform != platform_host() && plan->request.platform == platform_host())
+            context->programs.items[index] = plan;
+        return;
+    }
+    ARRAY_PUSH(&context->editor->arena, &context->programs, plan);
+}
+
 // The first whose program holds the document, and of those one for this machine; else the first. False if there is
 // none.
 static bool take_plan(Context *context, ProjectPlans plans) {
@@ -127,6 +139,7 @@ static bool take_plan(Context *context, ProjectPlans plans) {
     FOR_EACH (plan, plans.plans) {
         context->plan = plan;
         bool is_member = context_ask(context, (IdeQuestion){.ask = ASK_MEMBERSHIP}).is_member;
+        if (is_member) add_program(context, plan);
         int score = (2 * is_member) + (plan->request.platform == platform_host());
         if (score <= best_score) continue;
         best = plan;

@@ -9,8 +9,9 @@ typedef struct {
     Space *space;
     SourcePath file;
     const ProjectPlan *plan;
-    bool is_member;       // of the plan's program
-    Diagnostics problems; // of the manifest or the settings; the plan is then one that needs neither
+    bool is_member;                      // of the plan's program
+    Array(const ProjectPlan *) programs; // a plan for each target whose program holds the document
+    Diagnostics problems;                // of the manifest or the settings; the plan is then one that needs neither
 } Context;
 
 Context context_of(Editor *editor, const Document *document);

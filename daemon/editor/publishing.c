@@ -61,6 +61,11 @@ static bool diagnose(Round *round, const Document *document) {
     Context context = context_of(round->editor, document);
     add_diagnostics(round, &context, &context.problems);
     if (!diagnose_program(round, &context)) return false;
+    for (size_t index = 0; index < context.programs.count; index++) {
+        Context other = context;
+        other.plan = context.programs.items[index];
+        if (!diagnose_program(round, &other)) return false;
+    }
     IdeAnswer excluded = context_ask_in_background(&context, (IdeQuestion){.ask = ASK_EXCLUDED});
     FOR_EACH (place, excluded.places) {
         add(round, document->uri,

@@ -74,6 +74,7 @@ static void offer_after_dot(Offering *offering, const FileItem *item, uint32_t d
         Site member = {item->id, subject->node};
         offer_unimported(offering, (Site){item->id, member.node + locate_node(offering->db, member)->children});
     } else if (subject->kind == MENTION_MODULE_SUBJECT) {
+        offering->takes_units = true;
         offer_module(offering, (ModuleId){subject->type.hash});
     } else {
         (subject->kind == MENTION_TYPE_SUBJECT ? offer_type_members : offer_value_members)(offering, subject->type);

@@ -137,7 +137,24 @@ static size_t comment_start(Place place, size_t line) {
     return first;
 }
 
+// The first comment that stands above one of its `module` lines.
+static Text describe_module(const Inquiry *inquiry, ItemId import) {
+    Db *db = inquiry->db;
+    FOR_EACH (found, *file_imports(db, item_of(db, import)->file)) {
+        if (!SAME(found->item, import) || !found->module.hash) continue;
+        FOR_EACH (file, *module_files(db, found->module)) {
+            const ItemList *items = file_items(db, *file);
+            if (!items->count || item_of(db, items->items[0])->kind != ITEM_MODULE) continue;
+            Mention line = mention_of_item(items->items[0]);
+            Text text = describe_documentation(inquiry, &line);
+            if (text.size) return text;
+        }
+    }
+    return TEXT("");
+}
+
 Text describe_documentation(const Inquiry *inquiry, const Mention *mention) {
+    if (mention->kind == MENTION_MODULE) return describe_module(inquiry, mention->target.item);
     if (mention->kind != MENTION_ITEM && mention->kind != MENTION_PART) return TEXT("");
     Place place = whole_place(inquiry->db, mention);
     size_t line = place_line_at(&place, place.start) - 1;

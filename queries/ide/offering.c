@@ -200,10 +200,13 @@ void offer_imports(Offering *offering, Text written) {
     Text directory = {written.bytes, written.size ? written.size - 1 : 0};
     if (memmem(directory.bytes, directory.size, "..", 2) || text_starts_with(written, TEXT("/"))) return;
     for (Origin origin = ORIGIN_WORKSPACE; origin <= ORIGIN_LIBRARY; origin++) {
-        FOR_EACH (entry, directory_listing(db, file_id(db, origin, directory))->entries) {
-            bool is_hidden =
-                origin == ORIGIN_LIBRARY && (symbol_is(entry->name, "core") || symbol_is(entry->name, "internal"));
-            if (entry->is_directory && !is_hidden) offer_word(offering, db_text(db, entry->name), IDE_MODULE, TEXT(""));
+        FileId parent = file_id(db, origin, directory);
+        FOR_EACH (entry, directory_listing(db, parent)->entries) {
+            Text name = db_text(db, entry->name);
+            ModuleId module = {file_in_directory(db, parent, name).hash};
+            if (entry->is_directory && !SAME(module, module_core(db)) &&
+                module_is_open_to(db, offering->inquiry->file, module))
+                offer_word(offering, name, IDE_MODULE, TEXT(""));
         }
     }
 }

@@ -188,6 +188,8 @@ class Features(Session):
             self.assertIn(part, text)
         self.assertIn(r"Anything with an \*area\*.", self.hover("shapes.Sh|ape"))
         self.assertIn("let rect: Rect", self.hover("ref re|ct"))
+        self.write("shapes/about.sec", "// Plane figures.\nmodule shapes\n")
+        self.assertIn("Plane figures.", self.hover("sha|pes.Rect"))
 
     def test_hover_explains_a_value(self):
         text = self.hover("Width: Si|ze")
@@ -374,6 +376,13 @@ class Features(Session):
         self.edit('import "fmt"', 'import "f" // Squ')
         self.assertLessEqual({"fmt", "shapes"}, set(self.complete('import "f|')))
         self.assertEqual(self.complete("// Squ|"), [])
+        self.edit('import "f"', 'import "internal/"')
+        self.assertEqual(self.complete('"internal/|'), [])
+
+    def test_completion_of_units(self):
+        self.edit('import "shapes"', 'import "shapes"\nimport "units"\nunit Lap\nlet Way := 3<units.k> / 1<L>')
+        self.assertIn("km", self.complete("units.k|"))
+        self.assertIn("Lap", self.complete("1<L|"))
 
     def test_signature_help_in_an_unfinished_call(self):
         self.edit("Measure(ref rect)", "shapes.Scale(Square(1), ")
@@ -465,6 +474,16 @@ class NeverStale(Session):
         self.assertEqual(self.secc("check", "main.sec").returncode, 0)
         self.client.notify("textDocument/didClose", {"textDocument": {"uri": self.uri("shapes/shapes.sec")}})
         self.errors(count=0)
+
+    def test_dependents_in_every_target_are_checked(self):
+        self.write(".sec/sec.toml", MANIFEST + '[target.other]\nkind = "command"\nsource = "cmd/other"\n'
+                   'variants = ["big"]\n')
+        self.write("cmd/other/main.sec", MAIN)
+        self.client.initialize(self.root)
+        self.open("shapes/shapes.sec")
+        self.edit("factor: int", "factor: bool", "shapes/shapes.sec")
+        self.errors("main.sec", 1)
+        self.errors("cmd/other/main.sec", 1)
 
     def test_a_file_that_was_never_saved_joins_its_module(self):
         self.start()

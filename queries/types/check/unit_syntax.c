@@ -10,8 +10,10 @@ static ItemId find_unit(Checker *checker, const Node *path) {
     if (path->kind == NODE_MEMBER) {
         Meaning owner = check_meaning(checker, node_child(path, 0), NO_HINT, true);
         if (meaning_failed(owner)) return (ItemId){0};
-        if (owner.kind == MEANING_MODULE)
+        if (owner.kind == MEANING_MODULE) {
+            name_log_target(checker, path, MENTION_MODULE_SUBJECT, (Site){0}, (TypeId){owner.module.hash});
             found = *module_lookup(db, (NameKey){.module = owner.module, .name = bracketed});
+        }
         if (owner.kind == MEANING_TYPE) found = *module_lookup(db, members_key(db, owner.type, bracketed));
     } else {
         ItemId holder = checker_holder(checker);
