@@ -42,10 +42,14 @@ static void follow_call(Search *search, InstanceId callee) {
     }
 }
 
+// With a type argument that may have methods of the user's.
 static bool calls_library_template(Db *db, const Expr *expr) {
     if (expr->kind != EXPR_CALL && expr->kind != EXPR_FUNCTION) return false;
     const Instance *callee = instance_of(db, expr->instance);
-    return callee->count && callee->kind == INSTANCE_ITEM && item_in_library(db, callee->item) &&
+    bool are_primitive = true;
+    for (size_t index = 0; index < callee->count; index++)
+        are_primitive &= callee->arguments[index].hash < INTERN_RESERVED_IDS;
+    return !are_primitive && callee->kind == INSTANCE_ITEM && item_in_library(db, callee->item) &&
            !(item_signature(db, callee->item)->flags & SIGNATURE_REQUIREMENT);
 }
 
