@@ -113,7 +113,7 @@ class Wasi(Scratch):
                    "fn main() int {\n    Check()\n    return 0\n}\n")
         for profile in PROFILES:
             done = self.secc("run", "main.sec", "--target", "unknown-wasm32", "--profile", profile)
-            self.assertEqual(bytes(map(int, done.stdout.split())), b"zidscr\n")
+            self.assertEqual(bytes(map(int, done.stdout.split())), b"zidscar\n")
 
     def test_tests_run(self):
         self.write("main.sec", "module main\n")
