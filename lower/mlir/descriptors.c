@@ -13,14 +13,13 @@ static void note_other_use(const Uses *uses, IrReg reg) {
 
 static void note_instruction(const Uses *uses, const IrInstruction *instruction) {
     IrOp op = instruction->op;
-    bool is_call = op >= IR_CALL && op <= IR_SYSTEM_CALL; // its arguments are listed apart
     if (op == IR_SEQUENCE_ELEMENT) {
         uses->is_indexed[instruction->a <= uses->ir->parameter_count ? instruction->a : 0] = true;
     } else if (op == IR_FIELD && uses->ir->registers.items[instruction->r].kind == REGISTER_TEMPORARY) {
         uses->owners[instruction->r] = uses->owners[instruction->a];
     } else if (op == IR_COPY) {
         note_other_use(uses, instruction->a);
-    } else if (op != IR_LOAD && !is_call && (op < IR_LABEL || op == IR_RETURN)) {
+    } else if (op != IR_LOAD && !ir_has_arguments(op) && (op < IR_LABEL || op == IR_RETURN)) {
         note_other_use(uses, instruction->a);
         note_other_use(uses, instruction->b);
     }

@@ -99,7 +99,7 @@ static void define_twins(Module *module, size_t member, const Shared *shared) {
     if (!module->functions.items[member].may_grow || source->role == MEMBER_IMPORTED || source->stays_a_call) return;
     const CodeFunction *code = source->function;
     size_t caller = member;
-    for (size_t level = recursion_levels_to_inline(code); level > 0; level--) {
+    for (size_t level = recursion_levels_to_inline(code, builder->arena); level > 0; level--) {
         Function twin = {.builder = builder, .code = code, .member = member, .optimize = true};
         Text symbol = text_format(builder->arena, "%s%zu", SYMBOL_TWIN_PREFIX, module->functions.count);
         Operation details = {

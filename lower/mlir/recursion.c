@@ -23,12 +23,33 @@ static bool has_small_frame(const IrFunction *ir) {
     return true;
 }
 
-size_t recursion_levels_to_inline(const CodeFunction *code) {
+// Whether one of its own calls can follow another, going forwards. If none can, as in a binary search, the calls form a
+// chain: that has one leaf, and LLVM may make a loop of it.
+static bool makes_a_tree(const CodeFunction *code, Arena *arena) {
+    bool *follows_call = ARENA_NEW(arena, bool, code->ir.label_count);
+    bool has_called = false;
+    FOR_EACH (instruction, code->ir.code) {
+        if (recursion_is_self_call(code, instruction)) {
+            if (has_called) return true;
+            has_called = true;
+        } else if (instruction->op == IR_LABEL) {
+            has_called = follows_call[instruction->a];
+        } else if (instruction->op == IR_JUMP) {
+            follows_call[instruction->a] |= has_called;
+        } else if (instruction->op == IR_BRANCH) {
+            follows_call[instruction->b] |= has_called;
+            follows_call[instruction->c] |= has_called;
+        }
+    }
+    return false;
+}
+
+size_t recursion_levels_to_inline(const CodeFunction *code, Arena *arena) {
     const IrFunction *ir = &code->ir;
     if (ir->code.count > MOST_INSTRUCTIONS || foreign_entry(ir) || !has_small_frame(ir)) return 0;
+    if (!makes_a_tree(code, arena)) return 0;
     size_t calls = 0;
     FOR_EACH (instruction, ir->code) calls += recursion_is_self_call(code, instruction);
-    if (calls < 2) return 0; // a chain has one leaf, and LLVM may make a loop of it
     size_t levels = 0;
     for (size_t copies = 1 + calls; copies * ir->code.count <= MOST_INSTRUCTIONS; copies = copies * calls + 1) levels++;
     return levels < MOST_LEVELS ? levels : MOST_LEVELS;

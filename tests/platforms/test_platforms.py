@@ -408,6 +408,15 @@ fn Choose(n: int, k: int) int {
     return Choose(n - 1, k - 1) + Choose(n - 1, k)
 }
 
+extern "C" fn search(wanted: byte, low: uint, high: uint) uint { return Search(wanted, low, high) }
+
+fn Search(wanted: byte, low: uint, high: uint) uint {
+    if low >= high { return low }
+    let middle := low + (high - low) / 2
+    if Bytes[middle] < wanted { return Search(wanted, middle + 1, high) }
+    return Search(wanted, low, middle)
+}
+
 let mut Bytes: byte[256]
 let mut Key: byte[256]
 
@@ -440,6 +449,11 @@ class Optimisation(Scratch):
         module = self.optimised("linux-amd64")
         self.assertIn("xor <16 x i8>", module)
         self.assertEqual(self.self_calls(module), 8)
+
+    def test_a_chain_of_calls_is_not_copied(self):
+        module = self.optimised("linux-amd64")
+        self.assertEqual(len(re.findall(r"= load i8, ", re.search(
+            r"^define [^\n]*@search\(.*?^}", module, re.MULTILINE | re.DOTALL)[0])), 1)
 
     def test_firmware_does_not_grow(self):
         self.assertEqual(self.self_calls(self.optimised("baremetal-cortex-m3")), 2)
