@@ -206,7 +206,7 @@ static void define_record(Header *header, TypeId type) {
 static void define(Header *header, TypeId type) {
     Db *db = header->db;
     type = type_underlying(db, type_substitute(db, type, NO_TYPES));
-    if (!map_add(db_scratch(db), &header->defined, type.hash)) return;
+    if (c_scalar_name(type_of(db, type)->core) || !map_add(db_scratch(db), &header->defined, type.hash)) return;
     TypeKind kind = type_kind(db, type);
     if (kind == TYPE_ARRAY || type_is(db, type, CORE_C_FLEXIBLE)) {
         define(header, type_argument(db, type, 0));

@@ -336,6 +336,14 @@ class Library(Scratch):
             self.assertIn("missing", self.call("clang-22", *C_INPUTS, status=1).stderr)
             self.call("clang-22", "-Wl,--gc-sections,--fatal-warnings", *C_INPUTS)
 
+    def test_a_header_defines_no_type_that_c_has(self):
+        self.write("other/wide.sec", 'module other\n'
+                   'extern "C" type Wide struct { Value: c::long_double, Rest: c::stdarg::va_list }\n'
+                   'extern "C" fn ValueOf(wide: ref Wide) c::long_double { return wide.Value }\n')
+        self.build()
+        self.assertEqual(re.findall(r"^struct (\w+)", (self.folder / "libother.h").read_text(), re.MULTILINE), ["Wide"])
+        self.call("clang-22", "-fsyntax-only", "-Werror", "-xc", "-include", "libother.h", "/dev/null")
+
     def test_a_header_that_somebody_wrote_is_kept(self):
         self.write("libother.h", "int mine;\n")
         done = self.secc("build", "other", "-o", "libother.a", "--target", HOST, status=1)
