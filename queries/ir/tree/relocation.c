@@ -50,10 +50,21 @@ static bool survey_hold(Translator *t, const Expr *holder, const Expr *place, co
     return true;
 }
 
+static bool may_change_payload(const Translator *t, const Expr *arm) {
+    FOR_OPERANDS (binding, arm, 3) {
+        const Expr *value = expr_child(binding, 0);
+        if (binding->count && value->kind == EXPR_BORROW && value->flags & EXPR_MUTABLE)
+            return noted(t, expr_child(arm, 1), NOTE_CALLS | NOTE_ASSIGNS);
+    }
+    return false;
+}
+
 static void survey_subject(Translator *t, const Expr *choice) {
     const Expr *alias = expr_child(choice, 0);
     if (!choice->count || alias->kind != EXPR_ALIAS) return;
     FOR_OPERANDS (branch, choice, 1) {
+        if (choice->kind == EXPR_MATCH && may_change_payload(t, branch))
+            t->notes[choice - t->nodes.items] |= NOTE_MUTATED;
         uint32_t end = choice->kind == EXPR_MATCH ? 2 : branch->count;
         for (uint32_t test = 1; test < end; test++) {
             if (survey_hold(t, alias, expr_child(alias, 0), expr_child(branch, test)))

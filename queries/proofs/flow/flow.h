@@ -5,3 +5,5 @@
 #include "queries/proofs/operations/prover.h"
 
 Operations flow_follow(Prover *prover);
+// Whether a guard may change the subject of an EXPR_MATCH so that no later arm takes it, or so that it is gone.
+bool match_may_panic(Prover *prover, const Expr *node);

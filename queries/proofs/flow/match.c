@@ -1,5 +1,7 @@
 // `match`: its arms must cover what the subject can hold, and none may be covered by those before it.
+#include "queries/ownership/places/guards.h"
 #include "queries/proofs/flow/coverage.h"
+#include "queries/proofs/flow/flow.h"
 #include "queries/proofs/flow/walk.h"
 
 typedef struct {
@@ -115,25 +117,50 @@ static bool check_arm(Match *match, const Expr *arm, bool is_written) {
     return can_run;
 }
 
+static bool has_guard(const Expr *match) {
+    FOR_OPERANDS (arm, match, 1) {
+        if (expr_optional(arm, 1)) return true;
+    }
+    return false;
+}
+
 static void require_exhaustive(const Match *match, const Expr *node) {
     Db *db = match->walk->db;
     Missing missing = find_missing(match);
     if (!missing.count) return;
     report(db, DIAG_NOT_EXHAUSTIVE, prover_site(match->walk->prover, node), "this `match` does not cover %s",
            missing_show(db, &missing));
-    bool has_guard = false;
-    FOR_OPERANDS (arm, node, 1) has_guard |= expr_present(expr_child(arm, 1));
     if (match->rest) {
         report_note(db, "`_` never covers an `Err`: match it as `Err(_)` before that arm");
     } else if (match->coverage->has_unnamed) {
         report_note(db, "`%s` is open: it has values that are not among its members",
                     type_show(db, match->coverage->type));
-    } else if (has_guard) {
+    } else if (has_guard(node)) {
         report_note(db, "an arm with a guard covers nothing");
     }
 }
 
+// From the last arm backwards, so that the coverage is that of the arms which follow a guard.
+bool match_may_panic(Prover *prover, const Expr *node) {
+    BodyView view = body_view(prover->db, prover->body);
+    const Expr *subject = expr_child(expr_child(node, 0), 0);
+    Match later = {.coverage = coverage_of(prover->db, subject->type)};
+    for (const Expr *arm = expr_child(node, node->count - 1); arm > expr_child(node, 0); arm--) {
+        const Expr *test = expr_optional(arm, 0);
+        GuardChange change = guard_change(&view, subject, arm);
+        if (change == GUARD_CHANGES_COLLECTION) return true;
+        bool stays_covered = change == GUARD_CHANGES_PAYLOAD && coverage_includes(later.coverage, test);
+        if (change && !stays_covered && find_missing(&later).count) return true;
+        if (expr_optional(arm, 1))
+            sum_guard(&later, arm);
+        else if (!test || test->kind != EXPR_IS_EMPTY)
+            coverage_add(later.coverage, test);
+    }
+    return false;
+}
+
 void walk_arms(Walk *walk, const Expr *match, const bool *is_possible) {
+    if (has_guard(match)) PUSH(walk->db, &walk->operations, (Operation){match, walk->state.premise, walk->lambda});
     State after = {0};
     FOR_OPERANDS (arm, match, 1) {
         const Expr *test = expr_optional(arm, 0);

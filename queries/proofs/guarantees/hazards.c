@@ -46,6 +46,7 @@ static const char *panic_cause(Prover *prover, const Expr *expr) {
     case EXPR_PANIC:
         return expr->index == PANIC_UNREACHABLE_REACHED ? "this `unreachable` may be reached" : "this panics";
     case EXPR_ASSERT: return bounds_decide(prover, expr_child(expr, 0), true) ? NULL : "this `assert` may fail";
+    case EXPR_MATCH: return match_may_panic(prover, expr) ? "a guard may change the subject of this `match`" : NULL;
     case EXPR_FOR_RANGE:
         return expr_optional(expr, 2) && may_be_zero(prover, expr_child(expr, 2)) ? "this loop's step may be zero"
                                                                                   : NULL;
