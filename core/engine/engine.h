@@ -98,6 +98,8 @@ void engine_rehearse(Engine *engine, QueryRef query);
 const void *engine_previous(const Engine *engine);
 // Appends pointer-free bytes, a multiple of 8 in size, to the running query's notes.
 void engine_note(Engine *engine, const void *bytes, size_t size);
+// How many it has appended so far.
+size_t engine_noted_size(Engine *engine);
 // Lists another query in the running query's notes, so that whoever gathers these notes gathers those too.
 void engine_adopt(Engine *engine, QueryRef query);
 

@@ -26,6 +26,10 @@ void engine_note(Engine *engine, const void *bytes, size_t size) {
     engine->note_words.count += size / sizeof(uint64_t);
 }
 
+size_t engine_noted_size(Engine *engine) {
+    return (engine->note_words.count - engine->frame->first_note_word) * sizeof(uint64_t);
+}
+
 void engine_adopt(Engine *engine, QueryRef query) {
     INVARIANT(engine_in_query(engine));
     ARRAY_PUSH(&engine->arena, &engine->adopted, query);
@@ -37,7 +41,7 @@ static size_t block_size(size_t size, size_t adopted_count) {
 
 static StoredNotes *collect(Engine *engine, SharedCycle *cycle) {
     const Frame *frame = engine->frame;
-    size_t size = (engine->note_words.count - frame->first_note_word) * sizeof(uint64_t);
+    size_t size = engine_noted_size(engine);
     size_t adopted_count = engine->adopted.count - frame->first_adopted;
     if (!size && !adopted_count && !cycle) return NULL;
 

@@ -6,6 +6,7 @@
 #include "queries/ownership/flow/screen.h"
 #include "queries/ownership/ownership.h"
 #include "queries/ownership/places/rules.h"
+#include "queries/ownership/places/specialized.h"
 #include "queries/ownership/summaries/vacancies.h"
 #include "queries/report/report.h"
 
@@ -35,9 +36,9 @@ static bool check_flow(const BodyView *view, const Expr *lambda, InstanceId defi
     return (graph->has_holders || statics_may(view->db, STATICS_HOLD)) && borrows_check(graph, liveness, definition);
 }
 
-bool compute_definition_ownership(Db *db, InstanceId definition) {
+Recheck compute_definition_ownership(Db *db, InstanceId definition) {
     Body body = body_of(db, definition);
-    if (!body_has_tree(&body)) return false;
+    if (!body_has_tree(&body)) return RECHECK_NONE;
     BodyView view = body_view(db, &body);
     bool vacates = false;
     FOR_EACH (expr, body.nodes) {
@@ -52,27 +53,43 @@ bool compute_definition_ownership(Db *db, InstanceId definition) {
     bool is_static = body.requirement == REQUIRED_STATIC || body.requirement == REQUIRED_MUTABLE_STATIC;
     if (is_static && type_holding(db, body.result) & HOLDS_EXCLUSIVE)
         report_adopt(db, program_lenders_ref(db, module_entry(db)));
-    if (!vacates && !body_needs_flow(&view)) return false;
-    bool depends_on_instance = check_flow(&view, NULL, definition);
-    FOR_EACH (expr, body.nodes) {
-        if (expr->kind == EXPR_LAMBDA) depends_on_instance |= check_flow(&view, expr, definition);
+    bool depends_on_instance = false;
+    if (vacates || body_needs_flow(&view)) {
+        depends_on_instance = check_flow(&view, NULL, definition);
+        FOR_EACH (expr, body.nodes) {
+            if (expr->kind == EXPR_LAMBDA) depends_on_instance |= check_flow(&view, expr, definition);
+        }
     }
-    return depends_on_instance;
+    return report_size(db) ? RECHECK_NONE : depends_on_instance ? RECHECK_ALL : RECHECK_SPECIALIZED;
+}
+
+static void check_borrows(const BodyView *view, const Expr *lambda, InstanceId instance) {
+    Graph *graph = graph_build(view, lambda);
+    borrows_check(graph, liveness_create(graph), instance);
+}
+
+static void recheck(Db *db, InstanceId instance) {
+    InstanceId definition = instance_definition(db, instance);
+    Recheck wanted = SAME(definition, instance) ? RECHECK_NONE : *definition_ownership(db, definition);
+    if (wanted == RECHECK_NONE || (wanted == RECHECK_SPECIALIZED && !instance_is_specialized(db, instance))) return;
+    Body body = body_specialize(db, instance);
+    if (!body_is_valid(&body)) return;
+    BodyView view = body_view(db, &body);
+    check_borrows(&view, NULL, instance);
+    FOR_EACH (expr, body.nodes) {
+        if (expr->kind == EXPR_LAMBDA) check_borrows(&view, expr, instance);
+    }
 }
 
 bool compute_instance_ownership(Db *db, InstanceId instance) {
     Body body = body_of(db, instance);
     BodyView view = body_view(db, &body);
-    InstanceId definition = instance_definition(db, instance);
-    bool has_template = !SAME(definition, instance);
-    bool checks_statics = has_template && *definition_ownership(db, definition);
     instances_check_parameters(&view, instance);
-    if (checks_statics) borrows_check_instance(graph_build(&view, NULL), instance);
     FOR_EACH (expr, body.nodes) {
         instances_check_node(&view, expr, instance);
         promises_check(&view, expr, instance);
-        if (checks_statics && expr->kind == EXPR_LAMBDA) borrows_check_instance(graph_build(&view, expr), instance);
     }
+    if (!report_size(db)) recheck(db, instance);
     return body_is_valid(&body);
 }
 

@@ -9,6 +9,12 @@
 #include "queries/ownership/summaries/touches.h"
 #include "queries/ownership/summaries/vacancies.h"
 
-// It gives whether a static is borrowed while something runs that depends on the template's arguments.
-DECLARE_QUERY(definition_ownership, InstanceId, bool);
+// Which instances of a template need a borrow check of their own.
+typedef enum {
+    RECHECK_NONE, // it has errors already
+    RECHECK_SPECIALIZED,
+    RECHECK_ALL, // something generic runs while a static is borrowed
+} Recheck;
+
+DECLARE_QUERY(definition_ownership, InstanceId, Recheck);
 DECLARE_QUERY(instance_ownership, InstanceId, bool);

@@ -28,6 +28,11 @@ void report_gap(Db *db, Site site, const char *construct);
 // Says that the running query failed for a cause that is reported elsewhere, so that some error must be shown.
 void report_failure(Db *db);
 
+// It is 0 until the running query reports something, and grows with each report.
+static inline size_t report_size(Db *db) {
+    return engine_noted_size(db->engine);
+}
+
 // These add to the diagnostic that the running query reported last.
 void report_label(Db *db, const char *format, ...) FORMATTED(2);
 void report_related(Db *db, Site site, const char *format, ...) FORMATTED(3);

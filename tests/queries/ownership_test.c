@@ -114,3 +114,22 @@ Test(ownership, a_static_can_begin_and_cease_to_lend) {
     assert_clean(check(project));
     close_fixture(project);
 }
+
+Test(ownership, only_an_instance_whose_arguments_hold_borrows_is_summarized_apart) {
+    Fixture *project = open_fixture(
+        "fn Probe[R](value: ref int, look: fn(ref int) R) R { return look(value) }",
+        "fn Same(value: ref int) ref int { return value }", "fn Read(value: ref int) int { return *value }",
+        "fn Test(value: ref int) bool { return *value == 0 }", "fn Use(x: int) int {", "let found := Probe(x, Same)",
+        "let number := Probe(x, Read)", "return *found }", "fn main() int { return Use(0) }");
+    assert_clean(check(project));
+    replace_text(project, "Probe(x, Read)", "Probe(x, Test)");
+    Result shared = check(project);
+    assert_clean(shared);
+    cr_assert_eq(times_run(shared, QUERY_group_summaries), 1, "only that of Test");
+    replace_text(project, "return *found", "x = 1\nreturn *found");
+    Result conflict = check(project);
+    assert_errors(conflict, "borrowing.conflict@9");
+    cr_assert_eq(times_run(conflict, QUERY_group_summaries), 0);
+    assert_equals_cold(project, conflict);
+    close_fixture(project);
+}

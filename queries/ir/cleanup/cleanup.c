@@ -1,7 +1,7 @@
 #include "queries/ir/cleanup/cleanup.h"
-#include "queries/ir/emit/dynamic.h"
 
 #include "queries/ir/cleanup/roaming.h"
+#include "queries/ir/emit/dynamic.h"
 
 void cleanup_push(Translator *t, Entry entry) {
     Builder *b = t->b;

@@ -5,9 +5,8 @@
 #include "queries/ownership/flow/liveness.h"
 #include "queries/ownership/summaries/summary.h"
 
-// `definition` is the key of the graph's body. Gives whether borrows_check_instance has anything to add.
-bool borrows_check(Graph *graph, Liveness *liveness, InstanceId definition);
-// Checks the borrows of statics against what a template runs with these arguments.
-void borrows_check_instance(Graph *graph, InstanceId instance);
+// `function` is the definition or the instance whose body it is. Gives whether something generic runs while a static is
+// borrowed, so that each instance must be checked too.
+bool borrows_check(Graph *graph, Liveness *liveness, InstanceId function);
 // Reports nothing. In scratch memory, unsorted and with repeats.
 Effects borrows_summarize(Graph *graph, InstanceId definition, const OpenGroup *group);

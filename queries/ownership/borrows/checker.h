@@ -43,9 +43,7 @@ typedef struct {
     bool follows_holders; // the program has statics that can hold a borrow
     bool follows_once;
     InstanceId function;
-    TypeList arguments; // if it is an instance, for which only the borrows of statics are checked
     bool depends_on_instance;
-    bool has_static_error;
     Effects effects;
     Map reported;     // nodes
     uint32_t *stamps; // for each variable, the last pruning that kept it

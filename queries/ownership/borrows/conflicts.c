@@ -4,8 +4,7 @@
 #include "queries/report/report.h"
 
 static bool is_reporting(const Checker *self) {
-    return self->is_settled && !self->is_summarizing && !self->arguments.count &&
-           !(self->event->flags & EVENT_IN_REGISTRATION);
+    return self->is_settled && !self->is_summarizing && !(self->event->flags & EVENT_IN_REGISTRATION);
 }
 
 bool checker_may_report(Checker *self, const Event *at) {

@@ -65,20 +65,6 @@ static void check_hidden(const BodyView *view, const Expr *use, InstanceId funct
     }
 }
 
-// The template's own check has seen the parameters that hold a reference in every instance.
-static void check_lambda(const BodyView *view, const Expr *lambda, InstanceId instance) {
-    Db *db = view->db;
-    uint32_t argument = lambda->count - 2;
-    FOR_OPERANDS (parameter, expr_child(lambda, 1), 0) {
-        TypeId type = type_substitute_lazily(db, parameter->type, instance_arguments(db, instance));
-        if (!keeps_argument(db, summary_key(db, instance, lambda->index), argument++, type)) continue;
-        if (type_holding(db, parameter->type) & HOLDS_REFERENCE) continue;
-        report(db, DIAG_REFERENCE_ESCAPES, body_site(view->body, lambda),
-               "a lambda cannot keep a reference that it is given");
-        report_note(db, "in the instance `%s`", instance_show_briefly(db, instance));
-    }
-}
-
 // A function value, or a requirement that only the instance can resolve.
 static void check_named(const BodyView *view, const Expr *use, TypeList arguments) {
     Db *db = view->db;
@@ -97,9 +83,14 @@ static void check_formatting(const BodyView *view, const Expr *use, InstanceId m
     Db *db = view->db;
     ItemId item = instance_of(db, method)->item;
     if (!*receiver_changes(db, instance_definition(db, method))) return;
-    report(db, DIAG_IMMUTABLE_PLACE, body_site(view->body, use), "`%s` cannot be called %s",
-           instance_show_briefly(db, method), use->kind == EXPR_WIDEN ? "through an `error`" : "by generic code");
-    report_label(db, "this would format the value through a shared borrow");
+    Site site = body_site(view->body, use);
+    if (use->kind == EXPR_WIDEN) {
+        report_gap(db, site, "widening an error whose `ToString` changes its receiver");
+    } else {
+        report(db, DIAG_IMMUTABLE_PLACE, site, "`%s` cannot be called by generic code",
+               instance_show_briefly(db, method));
+        report_label(db, "this would format the value through a shared borrow");
+    }
     report_related(db, site_of_item(item), "it changes its receiver");
 }
 
@@ -113,7 +104,6 @@ static void check_initializer(const BodyView *view, const Expr *use, InstanceId 
 void promises_check(const BodyView *view, const Expr *expr, InstanceId instance) {
     Db *db = view->db;
     TypeList arguments = instance.hash ? instance_arguments(db, instance) : NO_TYPES;
-    if (expr->kind == EXPR_LAMBDA && instance.hash) check_lambda(view, expr, instance);
     if (expr->kind == EXPR_FUNCTION || (expr->kind == EXPR_CALL && instance.hash)) check_named(view, expr, arguments);
     InstanceList methods = expr_unnamed_methods(db, expr, arguments);
     FOR_EACH (method, methods) {

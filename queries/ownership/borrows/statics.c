@@ -13,11 +13,6 @@ bool place_is_static(const Checker *self, PlaceId place) {
     return graph_variable(self->graph, place)->kind == VARIABLE_STATIC;
 }
 
-static InstanceId static_of(const Checker *self, PlaceId place) {
-    InstanceId written = graph_variable(self->graph, place)->instance;
-    return self->arguments.count ? instance_substitute(self->db, written, self->arguments) : written;
-}
-
 static bool is_inherited(const Fact *fact) {
     return fact->cause->kind == EVENT_START;
 }
@@ -44,12 +39,6 @@ void statics_start(Checker *self) {
     }
 }
 
-static bool may_report_at(Checker *self, const Event *event) {
-    bool is_reporting = self->is_settled && !(self->event->flags & EVENT_IN_REGISTRATION);
-    if (!is_reporting || !map_add(db_scratch(self->db), &self->reported, (uint64_t)event->expr->node + 1)) return false;
-    return self->has_static_error = true;
-}
-
 static const char *describe_runner(const Checker *self, const Event *event, TypeId type) {
     Db *db = self->db;
     if (event->kind == EVENT_DEFAULT) return db_format(db, "the default of `%s`", type_show(db, event->type));
@@ -57,11 +46,6 @@ static const char *describe_runner(const Checker *self, const Event *event, Type
         return type.hash ? db_format(db, "destroying a `%s`", type_show(db, type)) : "a `free`";
     const Expr *call = event->expr;
     return call->kind == EXPR_CALL ? db_format(db, "`%s`", instance_show_briefly(db, call->instance)) : "this call";
-}
-
-static void note_instance(const Checker *self) {
-    if (self->arguments.count)
-        report_note(self->db, "in the instance `%s`", instance_show_briefly(self->db, self->function));
 }
 
 // A shared borrow from an initializer is of a fixed part of a static, which no change can take away.
@@ -78,7 +62,7 @@ void statics_commit(Checker *self) {
 static void report_stale(Checker *self, const Fact *stale) {
     Db *db = self->db;
     const Event *access = stale->cause;
-    if (!may_report_at(self, access)) return;
+    if (!checker_may_report(self, access)) return;
     const char *holder = graph_show_variable(self->graph, stale->cell);
     const char *lent = graph_show_variable(self->graph, stale->place);
     if (access->subject && places_overlap(self->places, access->place, stale->place)) {
@@ -99,7 +83,6 @@ static void report_stale(Checker *self, const Fact *stale) {
         report_note(db, "%s still holds it when this function returns", holder);
     else if (self->event != access)
         report_related(db, event_site(self, self->event), "and is still needed here");
-    note_instance(self);
 }
 
 void statics_check_holder(Checker *self, PlaceId place) {
@@ -125,7 +108,7 @@ void statics_check_exit(Checker *self) {
 }
 
 static bool disturbs(const Checker *self, const Touches *touches, const Fact *loan) {
-    InstanceId borrowed = static_of(self, loan->place);
+    InstanceId borrowed = graph_variable(self->graph, loan->place)->instance;
     if (place_at(self->places, loan->place)->allocations && !touches->resets) return false;
     FOR_EACH (use, touches->statics) {
         if (SAME(use->instance, borrowed)) return use->flags & USE_CHANGES || loan->mode == LOAN_EXCLUSIVE;
@@ -150,7 +133,7 @@ static bool is_static_loan(const Checker *self, const Fact *fact) {
 }
 
 static void report_disturbed(Checker *self, const Fact *loan, Run run) {
-    if (!may_report_at(self, self->event)) return;
+    if (!checker_may_report(self, self->event)) return;
     Db *db = self->db;
     report(db, DIAG_BORROW_CONFLICT, event_site(self, self->event), "%s may use %s while %s",
            describe_runner(self, self->event, run.type), graph_show_variable(self->graph, loan->place),
@@ -158,7 +141,6 @@ static void report_disturbed(Checker *self, const Fact *loan, Run run) {
     loan_explain(self, loan);
     if (run_is_dispatched(db, run))
         report_note(db, "only the running program knows what this runs, and one of the candidates uses it");
-    note_instance(self);
 }
 
 static bool concerns_statics(const Checker *self) {
@@ -169,9 +151,8 @@ static bool concerns_statics(const Checker *self) {
 }
 
 // Code that both disturbs a loan and reads its holder is checked by itself only if the loan is from an initializer.
-static void check_run(Checker *self, Run written) {
+static void check_run(Checker *self, Run run) {
     Db *db = self->db;
-    Run run = run_substitute(db, written, self->arguments);
     if (!run.kind) return;
     self->depends_on_instance |= run_is_generic(db, run);
     const Touches *touches = touched_statics(db, run);

@@ -1,6 +1,7 @@
 // What each event does to the borrows that are held.
 #include "queries/ownership/borrows/checker.h"
 #include "queries/ownership/places/holders.h"
+#include "queries/report/report.h"
 #include "queries/types/declared.h"
 
 static bool is_inside(const Checker *self, PlaceId outer, PlaceId inner) {
@@ -114,12 +115,19 @@ static void step_end(Checker *self) {
                  variable_ends(self, fact->cell) || (fact->place && variable_ends(self, fact->place)));
 }
 
+// An instance is checked only if its template has no error.
+static void note_instance(const Checker *self) {
+    if (instance_of(self->db, self->function)->count)
+        report_note(self->db, "in the instance `%s`", instance_show_briefly(self->db, self->function));
+}
+
 static bool step(void *context, Facts *state, const Event *event, bool is_settled) {
     Checker *self = context;
     self->state = state;
     self->event = event;
     self->is_settled = is_settled;
     Arena *arena = db_scratch(self->db);
+    size_t reported = report_size(self->db);
     switch ((EventKind)event->kind) {
     case EVENT_START: statics_start(self); break;
     case EVENT_DECLARE:
@@ -170,6 +178,7 @@ static bool step(void *context, Facts *state, const Event *event, bool is_settle
     case EVENT_ASSUME:
     case EVENT_UNMATCHED: break;
     }
+    if (report_size(self->db) > reported) note_instance(self);
     return true;
 }
 
@@ -226,17 +235,11 @@ static bool may_borrow_static(const Graph *graph) {
     return false;
 }
 
-bool borrows_check(Graph *graph, Liveness *liveness, InstanceId definition) {
+bool borrows_check(Graph *graph, Liveness *liveness, InstanceId function) {
     Checker self = {
-        .graph = graph, .liveness = liveness, .function = definition, .follows_owners = may_borrow_static(graph)};
+        .graph = graph, .liveness = liveness, .function = function, .follows_owners = may_borrow_static(graph)};
     run(&self);
-    return self.depends_on_instance && !self.has_static_error;
-}
-
-void borrows_check_instance(Graph *graph, InstanceId instance) {
-    Checker self = {.graph = graph, .liveness = liveness_create(graph), .function = instance, .follows_owners = true};
-    self.arguments = instance_arguments(graph->view->db, instance);
-    run(&self);
+    return self.depends_on_instance;
 }
 
 Effects borrows_summarize(Graph *graph, InstanceId definition, const OpenGroup *group) {

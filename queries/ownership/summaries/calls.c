@@ -1,6 +1,7 @@
 // Which calls need a summary, and where each gets it.
 #include "core/base/order.h"
 #include "queries/ownership/places/holders.h"
+#include "queries/ownership/places/specialized.h"
 #include "queries/ownership/places/standing.h"
 #include "queries/ownership/summaries/summary.h"
 #include "queries/ownership/summaries/touches.h"
@@ -18,12 +19,15 @@ static bool argument_needs_summary(Db *db, TypeId type) {
     return lent_holding(db, type) & (can_receive ? ~(Holding)0 : ~(Holding)(HOLDS_SHARED | HOLDS_FREE));
 }
 
+// The limit keeps a family of instances that has no end, which is reported elsewhere, from being summarized for ever.
 InstanceId summary_key(Db *db, InstanceId function, uint32_t lambda) {
-    InstanceId definition = instance_definition(db, function);
-    if (!lambda) return definition;
-    Instance head = *instance_of(db, definition);
+    enum { SPECIALIZED_DEPTH_LIMIT = 8 };
+    bool is_own = instance_is_specialized(db, function) && instance_depth(db, function) <= SPECIALIZED_DEPTH_LIMIT;
+    InstanceId owner = is_own ? function : instance_definition(db, function);
+    Instance head = *instance_of(db, owner);
+    if (head.lambda == lambda) return owner;
     head.lambda = lambda;
-    return instance_make(db, head, instance_arguments(db, definition));
+    return instance_make(db, head, instance_arguments(db, owner));
 }
 
 bool function_is_summarized(Db *db, InstanceId function) {
@@ -96,9 +100,17 @@ InstanceList call_hidden_targets(Db *db, const Expr *call) {
     ItemId requirement = open_requirement(db, call);
     if (!requirement.hash && call->kind != EXPR_CALL_VALUE) return (InstanceList){0};
     if (!passes_hidden_borrows(db, call) && !may_touch_holder(db, call)) return (InstanceList){0};
-    if (requirement.hash) return *program_implementations(db, requirement);
     InstanceArray found = {0};
-    FOR_EACH (target, *run_targets(db, call_runs(db, call).items[0])) {
+    Run run = call_runs(db, call).items[0];
+    bool asks_instances = !requirement.hash;
+    if (requirement.hash) {
+        FOR_EACH (method, *program_implementations(db, requirement)) {
+            PUSH(db, &found, *method);
+            asks_instances |= instance_is_generic(db, *method) && run_is_dispatched(db, run);
+        }
+    }
+    Runs targets = asks_instances ? *run_targets(db, run) : (Runs){0};
+    FOR_EACH (target, targets) {
         if (target->kind == RUN_FUNCTION && function_is_summarized(db, target->function))
             PUSH(db, &found, target->function);
     }
@@ -170,7 +182,7 @@ static void add_summarized(Db *db, InstanceArray *found, InstanceId key, const E
 }
 
 InstanceList compute_summarized_callees(Db *db, InstanceId key) {
-    Body body = body_of(db, key);
+    Body body = body_specialize(db, key);
     const Expr *lambda = body_lambda(&body, instance_of(db, key)->lambda);
     InstanceArray found = {0};
     if (lambda)

@@ -1,5 +1,6 @@
 // Summaries as a least fixed point, in one query for each recursive group.
 #include "queries/ownership/borrows/borrows.h"
+#include "queries/ownership/places/specialized.h"
 
 #include <stdlib.h>
 
@@ -63,7 +64,7 @@ Group compute_recursive_group(Db *db, InstanceId definition) {
 
 // Whether the summary grew.
 static bool extend_summary(Db *db, InstanceId member, const OpenGroup *group, Effects *summary) {
-    Body body = body_of(db, member);
+    Body body = body_specialize(db, member);
     uint32_t number = instance_of(db, member)->lambda;
     const Expr *lambda = body_lambda(&body, number);
     if (!body_is_valid(&body) || (number && !lambda)) return false;

@@ -48,7 +48,8 @@ void effects_normalize(Effects *effects);
 
 // Whether it is a user's function with a body, or a lambda.
 bool function_is_summarized(Db *db, InstanceId function);
-// The key of these queries, for such a function or for one of its lambdas. A lambda's captures are its first arguments.
+// The key of these queries, for such a function or for one of its lambdas: its definition, unless it is specialized.
+// A lambda's captures are its first arguments.
 InstanceId summary_key(Db *db, InstanceId function, uint32_t lambda);
 DECLARE_QUERY(summarized_callees, InstanceId, InstanceList);
 DECLARE_QUERY(function_summary, InstanceId, Summary);
