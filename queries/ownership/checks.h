@@ -5,6 +5,7 @@
 #include "queries/ownership/ownership.h"
 #include "queries/ownership/places/holders.h"
 #include "queries/ownership/places/instances.h"
+#include "queries/ownership/summaries/callbacks.h"
 #include "queries/ownership/summaries/summary.h"
 #include "queries/ownership/summaries/touches.h"
 #include "queries/ownership/summaries/vacancies.h"

@@ -5,6 +5,7 @@
 #include "queries/ownership/borrows/checker.h"
 #include "queries/ownership/borrows/lendings.h"
 #include "queries/ownership/places/holders.h"
+#include "queries/ownership/summaries/callbacks.h"
 #include "queries/ownership/summaries/touches.h"
 #include "queries/report/report.h"
 #include "queries/types/declared.h"
@@ -150,7 +151,6 @@ static bool concerns_statics(const Checker *self) {
     return false;
 }
 
-// Code that both disturbs a loan and reads its holder is checked by itself only if the loan is from an initializer.
 static void check_run(Checker *self, Run run) {
     Db *db = self->db;
     if (!run.kind) return;
@@ -166,20 +166,27 @@ static void check_run(Checker *self, Run run) {
         else
             report_disturbed(self, fact, run);
     }
+}
+
+// Code that both disturbs a loan and reads its holder is checked by itself only if the loan is from an initializer.
+static void check_runs(Checker *self, Runs runs) {
+    FOR_EACH (run, runs) check_run(self, *run);
     FOR_EACH (stale, self->stale) {
-        if (!stale->mode && reads_holder(self, touches, stale->cell)) report_stale(self, stale);
+        FOR_EACH (run, runs) {
+            if (run->kind && !stale->mode && reads_holder(self, touched_statics(self->db, *run), stale->cell))
+                report_stale(self, stale);
+        }
     }
+    statics_commit(self);
 }
 
 void statics_check_call(Checker *self) {
     if (self->is_summarizing || !concerns_statics(self)) return;
-    Runs runs = call_runs(self->db, self->event->expr);
-    FOR_EACH (run, runs) check_run(self, *run);
-    statics_commit(self);
+    check_runs(self, call_runs_with_callbacks(self->db, self->function, self->event->expr));
 }
 
 void statics_check_value(Checker *self, RunKind kind, TypeId type) {
     if (self->is_summarizing || type.hash < INTERN_RESERVED_IDS || !concerns_statics(self)) return;
-    check_run(self, run_of_type(self->db, kind, type));
-    statics_commit(self);
+    Run run = run_of_type(self->db, kind, type);
+    check_runs(self, (Runs){&run, 1});
 }

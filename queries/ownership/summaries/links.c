@@ -2,6 +2,7 @@
 
 #include "queries/ownership/places/holding.h"
 #include "queries/ownership/places/standing.h"
+#include "queries/ownership/summaries/callbacks.h"
 #include "queries/ownership/summaries/receivers.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
@@ -11,7 +12,8 @@
 typedef struct {
     Db *db;
     BodyView view;
-    InstanceId owner; // the body's function, with its own parameters as arguments
+    InstanceId definition;
+    bool omits_callbacks;
     Array(StaticUse) statics;
     Array(Run) runs;
     Array(Candidate) candidates;
@@ -72,10 +74,7 @@ static void note_static(Linker *self, const Expr *expr) {
 
 static void note_lambda(Linker *self, const Expr *lambda) {
     Db *db = self->db;
-    Instance head = *instance_of(db, self->owner);
-    head.lambda = lambda->index;
-    InstanceId function = instance_make(db, head, instance_arguments(db, self->owner));
-    add_candidate(self, run_of_type(db, RUN_VALUE, lambda->type), run_of_function(db, function));
+    add_candidate(self, run_of_type(db, RUN_VALUE, lambda->type), run_of_lambda(db, self->definition, lambda));
     FOR_OPERANDS (capture, lambda, 2) {
         add_candidate(self, run_of_type(db, RUN_DESTRUCTION, lambda->type),
                       run_of_type(db, RUN_DESTRUCTION, expr_child(capture, 0)->type));
@@ -97,17 +96,21 @@ static void note_erasure(Linker *self, const Expr *expr) {
     }
 }
 
+static void note_call(Linker *self, const Expr *call) {
+    Db *db = self->db;
+    bool is_omitted = self->omits_callbacks && call->kind == EXPR_CALL_VALUE &&
+                      call_is_of_parameter(call, *called_parameters(db, self->definition));
+    Runs runs = call_runs_with_callbacks(db, self->definition, call);
+    for (size_t index = is_omitted; index < runs.count; index++) add_run(self, runs.items[index]);
+}
+
 static void note_node(Linker *self, const Expr *expr) {
     Db *db = self->db;
     note_change(self, expr);
     switch (expr->kind) {
     case EXPR_STATIC: note_static(self, expr); break;
     case EXPR_CALL:
-    case EXPR_CALL_VALUE: {
-        Runs runs = call_runs(db, expr);
-        FOR_EACH (run, runs) add_run(self, *run);
-        break;
-    }
+    case EXPR_CALL_VALUE: note_call(self, expr); break;
     case EXPR_DEFAULT: add_run(self, run_of_type(db, RUN_DEFAULT, expr->type)); break;
     case EXPR_FUNCTION:
         add_candidate(self, run_of_type(db, RUN_VALUE, expr->type), run_of_function(db, expr->instance));
@@ -154,8 +157,7 @@ static void note_body(Linker *self, InstanceId definition) {
     Body body = body_of(db, definition);
     if (!body_has_tree(&body)) return;
     self->view = body_view(db, &body);
-    self->owner = named->count ? definition : instance_make(db, *named, generics_identity(db, named->item));
-    if (!self->owner.hash) return;
+    self->definition = definition;
     if (named->lambda) {
         const Expr *lambda = body_lambda(&body, named->lambda);
         if (!lambda) return;
@@ -180,7 +182,8 @@ static void note_function(Linker *self, InstanceId function) {
         return;
     }
     TypeList arguments = instance_arguments(db, function);
-    const Links *links = run_links(db, (Run){RUN_FUNCTION, .function = instance_make(db, *named, NO_TYPES)});
+    Run template = {RUN_FUNCTION, self->omits_callbacks, .function = instance_make(db, *named, NO_TYPES)};
+    const Links *links = run_links(db, template);
     self->resets = links->resets;
     FOR_EACH (use, links->statics) {
         InstanceId instance = instance_substitute(db, use->instance, arguments);
@@ -250,7 +253,7 @@ static bool has_links(Db *db, Run run) {
 }
 
 Links compute_run_links(Db *db, Run run) {
-    Linker self = {.db = db};
+    Linker self = {.db = db, .omits_callbacks = run.omits_callbacks};
     switch (has_links(db, run) ? (RunKind)run.kind : RUN_NOTHING) {
     case RUN_FUNCTION: note_function(&self, run.function); break;
     case RUN_DESTRUCTION: note_destruction(&self, run.type); break;

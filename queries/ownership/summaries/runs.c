@@ -80,6 +80,13 @@ Run run_of_function(Db *db, InstanceId function) {
     return item_in_library(db, named->item) && !library_may_reach_users(db, function, signature) ? (Run){0} : run;
 }
 
+Run run_of_lambda(Db *db, InstanceId owner, const Expr *lambda) {
+    Instance head = *instance_of(db, owner);
+    TypeList arguments = head.count ? instance_arguments(db, owner) : generics_identity(db, head.item);
+    head.lambda = lambda->index;
+    return run_of_function(db, instance_make(db, head, arguments));
+}
+
 // A function value keeps its target when its capability changes.
 static TypeId without_capability(Db *db, TypeId function) {
     Type head = *type_of(db, function);
@@ -97,8 +104,10 @@ Run run_of_type(Db *db, RunKind kind, TypeId type) {
 
 Run run_substitute(Db *db, Run run, TypeList arguments) {
     if (!arguments.count || !run_is_generic(db, run)) return run;
-    if (run.kind == RUN_FUNCTION) return run_of_function(db, instance_substitute(db, run.function, arguments));
-    return run_of_type(db, run.kind, type_substitute(db, run.type, arguments));
+    if (run.kind != RUN_FUNCTION) return run_of_type(db, run.kind, type_substitute(db, run.type, arguments));
+    Run substituted = run_of_function(db, instance_substitute(db, run.function, arguments));
+    substituted.omits_callbacks = substituted.kind && run.omits_callbacks;
+    return substituted;
 }
 
 Runs call_runs(Db *db, const Expr *call) {

@@ -15,7 +15,8 @@ typedef enum {
 HASHED_BEGIN
 // Equal runs are equal records. In a template they may be generic.
 typedef struct {
-    uint64_t kind; // RunKind
+    uint32_t kind;            // RunKind
+    uint32_t omits_callbacks; // of a function: its calls of its called_parameters are left to its caller
     union {
         InstanceId function;
         TypeId type;
@@ -26,10 +27,12 @@ HASHED_END
 typedef Span(Run) Runs;
 
 static inline uint64_t run_hash(Run run) {
-    return run.function.hash ^ run.kind;
+    return run.function.hash ^ run.kind ^ (uint64_t)run.omits_callbacks << 32;
 }
 
 Run run_of_function(Db *db, InstanceId function);
+// Of an EXPR_LAMBDA in the body of a definition or an instance.
+Run run_of_lambda(Db *db, InstanceId owner, const Expr *lambda);
 Run run_of_type(Db *db, RunKind kind, TypeId type);
 Run run_substitute(Db *db, Run run, TypeList arguments);
 // Of an EXPR_CALL or an EXPR_CALL_VALUE; in scratch memory.
