@@ -111,7 +111,8 @@ Reparse reparse_file(Interner *interner, Arena *arena, Text source, const Parsed
         while (changed + 1 < end && stands_at(changed, source, changed->start)) changed++;
         int64_t growth = (int64_t)source.size - end->start;
         const Stretch *witness = end;
-        while (witness - 1 > changed && witness[-1].start + growth >= changed->start &&
+        // What has moved to the top of the file is no witness, as a stretch begins there whatever it holds.
+        while (witness - 1 > changed && witness[-1].start + growth > changed->start &&
                stands_at(witness - 1, source, witness[-1].start + growth))
             witness--;
         const Stretch *first = changed - (changed > old->stretches.items);

@@ -60,6 +60,13 @@ static Fingerprint summarize(Db *db) {
     return sum;
 }
 
+static bool equals_cold(Db *warm, Text *text) {
+    Db *cold = compiler_create((SourceHost){text, .read_file = read_text});
+    bool is_equal = fingerprint_equal(summarize(warm), summarize(cold));
+    compiler_destroy(cold);
+    return is_equal;
+}
+
 static size_t random_below(uint64_t *seed, size_t bound) {
     ++*seed;
     return hash_bytes(seed, sizeof *seed, 0) % bound;
@@ -91,12 +98,29 @@ Test(reparse, any_history_of_edits_gives_the_syntax_of_a_first_parse) {
     for (uint64_t edit = 0, seed = 0; edit < EDITS; edit++) {
         Text before = text;
         text = random_below(&seed, 5) ? edited(&arena, text, &seed) : text_of(SAMPLE);
-        Db *cold = compiler_create((SourceHost){&text, .read_file = read_text});
-        if (!fingerprint_equal(summarize(warm), summarize(cold)))
-            cr_assert_fail("from\n%s\nto\n%s", before.bytes, text.bytes);
-        compiler_destroy(cold);
+        if (!equals_cold(warm, &text)) cr_assert_fail("from\n%s\nto\n%s", before.bytes, text.bytes);
     }
     compiler_destroy(warm);
+    arena_free(&arena);
+}
+
+Test(reparse, any_run_of_whole_stretches_may_be_removed_and_put_back) {
+    Arena arena = {0};
+    Interner interner = {0};
+    Stretches stretches = parse_file(&interner, &arena, text_of(SAMPLE)).stretches;
+    Text text = text_of(SAMPLE);
+    Db *warm = compiler_create((SourceHost){&text, .read_file = read_text});
+    Fingerprint whole = summarize(warm);
+    FOR_EACH (first, stretches) {
+        for (const Stretch *past = first + 1; past < first_end; past++) {
+            text = text_format(&arena, "%.*s%s", (int)first->start, SAMPLE, SAMPLE + past->start);
+            cr_assert(equals_cold(warm, &text), "%s", text.bytes);
+            text = text_of(SAMPLE);
+            cr_assert(fingerprint_equal(summarize(warm), whole));
+        }
+    }
+    compiler_destroy(warm);
+    interner_free(&interner);
     arena_free(&arena);
 }
 
