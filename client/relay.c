@@ -75,11 +75,22 @@ static void keep_memo(Relay *relay, Text key, Text message, bool replaces) {
     if (!message.size) free_memo(link);
 }
 
-// Acts on the frames of one turn, which end in FRAME_SETTLED.
+static uint64_t settled_by(Frame frame) {
+    uint64_t settled = 0;
+    if (frame.kind == FRAME_SETTLED && frame.payload.size == sizeof settled)
+        memcpy(&settled, frame.payload.bytes, sizeof settled);
+    return settled;
+}
+
+// A server that has read only some of the memos holds older texts than they do, so what it says waits for the rest.
+static bool may_commit(const Relay *relay, Frame frame) {
+    return frame.kind == FRAME_EXIT || (frame.kind == FRAME_SETTLED && settled_by(frame) >= relay->position);
+}
+
+// Acts on the frames of whole turns.
 static void commit(Relay *relay, Text frames) {
     Bytes memo = {0};
     for (Frame frame; frame_take(&frames, &frame) == FRAME_COMPLETE;) {
-        uint64_t settled = 0;
         if (frame.kind == FRAME_OUTPUT) fwrite(frame.payload.bytes, 1, frame.payload.size, stdout);
         if (frame.kind == FRAME_ERRORS) fwrite(frame.payload.bytes, 1, frame.payload.size, stderr);
         if (frame.kind == FRAME_MEMO) bytes_append(&memo, frame.payload);
@@ -88,8 +99,7 @@ static void commit(Relay *relay, Text frames) {
             memo.text.size = 0;
         }
         if (frame.kind == FRAME_EXIT && frame.payload.size) relay->status = (uint8_t)frame.payload.bytes[0];
-        if (frame.kind == FRAME_SETTLED && frame.payload.size == sizeof settled)
-            memcpy(&settled, frame.payload.bytes, sizeof settled);
+        uint64_t settled = settled_by(frame);
         if (settled <= relay->position) continue;
         bytes_drop(&relay->unsettled, settled - relay->position);
         relay->position = settled;
@@ -108,7 +118,7 @@ static bool receive(Relay *relay) {
     Text rest = {all.bytes + relay->scanned, all.size - relay->scanned};
     size_t committed = 0;
     for (Frame frame; frame_take(&rest, &frame) == FRAME_COMPLETE;) {
-        if (frame.kind != FRAME_SETTLED && frame.kind != FRAME_EXIT) continue;
+        if (!may_commit(relay, frame)) continue;
         commit(relay, (Text){all.bytes + committed, all.size - rest.size - committed});
         committed = all.size - rest.size;
     }

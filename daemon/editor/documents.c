@@ -78,7 +78,7 @@ static void drop(Document *document) {
 void documents_close(Editor *editor, const json_t *parameters) {
     Document *document = documents_find_open(editor, uri_in(parameters));
     if (!document) return;
-    editor_remember(editor, document->path, NULL);
+    editor_remember(editor, document->uri, NULL);
     spaces_invalidate(editor, document->path, false);
     drop(document);
 }
@@ -99,7 +99,7 @@ void documents_open(Editor *editor, const json_t *parameters) {
 static void remember_change(Editor *editor, Document *document, const json_t *parameters) {
     if (!document->is_remembered) return;
     document->changes_size += editor_remember_more(
-        editor, document->path, json_pack("{s:s, s:O}", "method", "textDocument/didChange", "params", parameters));
+        editor, document->uri, json_pack("{s:s, s:O}", "method", "textDocument/didChange", "params", parameters));
     document->is_remembered = document->changes_size <= document->size;
 }
 
@@ -134,7 +134,7 @@ void documents_remember(Editor *editor) {
         if (document->is_remembered) continue;
         document->is_remembered = true;
         document->changes_size = 0;
-        editor_remember(editor, document->path,
+        editor_remember(editor, document->uri,
                         json_pack("{s:s, s:{s:{s:s, s:I, s:o}}}", "method", "textDocument/didOpen", "params",
                                   "textDocument", "uri", document->uri, "version", document->version, "text",
                                   json_from_text(document_text(document))));

@@ -2,7 +2,10 @@
 """Drives `secc lsp` and `secc fmt` as an editor would. SECC names the client to test."""
 import json
 import os
+import re
 import signal
+import socket
+import struct
 import subprocess
 import sys
 import tempfile
@@ -553,6 +556,27 @@ class NeverStale(Session):
             if count in (2, 11):
                 os.kill(json.loads(self.secc("status", "--json").stdout)["pid"], signal.SIGKILL)
                 self.assertIn(f"Value: `{7 + count}`", self.hover("let Ba|se"))
+
+    def test_a_server_that_dies_while_it_takes_over_loses_no_keystroke(self):
+        self.start()
+        self.errors()
+        self.client.change(self.uri(), {"range": span(9, 17, 17), "text": " + 1"})
+        self.errors()
+        address = next(path for path in Path(os.environ["SECD_DIR"]).iterdir() if path.is_socket())
+        self.secc("stop")
+        # It plays a server that has read the document's text but not the change, and gives that text back to be kept.
+        opened = {"textDocument": {"uri": self.uri(), "version": 1, "text": MAIN}}
+        turn = [("MEMO", Client.frame({"method": "textDocument/didOpen", "params": opened})),
+                ("MEMO_KEY", self.uri().encode()), ("SETTLED", struct.pack("=Q", 1))]
+        kinds = re.findall(r"^    FRAME_(\w+),", (ROOT / "core/wire/frame.h").read_text(), re.MULTILINE)
+        with socket.create_server(str(address), family=socket.AF_UNIX) as listener:
+            listener.settimeout(60)
+            self.client.notify("initialized", {})
+            with listener.accept()[0] as connection:
+                address.unlink()
+                for kind, payload in turn:
+                    connection.sendall(struct.pack("<BI", kinds.index(kind), len(payload)) + payload)
+        self.assertIn("Value: `8`", self.hover("let Ba|se"))
 
     def test_the_session_outlives_its_server(self):
         self.start(initializationOptions={"target": "linux-armv7"})
