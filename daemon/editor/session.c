@@ -10,6 +10,9 @@
 
 // Editors do not all report changes on disk, so an idle session looks for itself. With inotify that costs microseconds.
 enum { LOOK_MILLISECONDS = 300 };
+// An answer passes through two more threads on its way, which background work would keep from a processor. Requests
+// also come in bursts, and each would cancel that work.
+enum { LULL_MILLISECONDS = 1 };
 
 // Bytes on their way between the two threads. It owns them.
 typedef struct {
@@ -73,8 +76,10 @@ static const char *key_of(Arena *arena, const json_t *id) {
                                : text_format(arena, "\"%s", json_text(id).bytes).bytes;
 }
 
-// All that has arrived is read first, so that a request that is already cancelled costs nothing.
-static void handle_messages(Session *session) {
+// All that has arrived is read first, so that a request that is already cancelled costs nothing. Says whether there
+// was any request.
+static bool handle_messages(Session *session) {
+    bool has_answered = false;
     Arena arena = {0};
     Array(Waiting) queue = {0};
     json_t *cancelled = json_object();
@@ -91,6 +96,7 @@ static void handle_messages(Session *session) {
 
     FOR_EACH (waiting, queue) {
         const json_t *id = json_at(waiting->message.body, "id");
+        has_answered |= id != NULL;
         if (session->editor.phase != PHASE_EXITED) {
             protocol_handle(&session->editor, waiting->message, id && json_object_get(cancelled, key_of(&arena, id)));
             if (id || waiting + 1 == waiting_end || session->editor.phase == PHASE_EXITED)
@@ -100,13 +106,15 @@ static void handle_messages(Session *session) {
     }
     json_decref(cancelled);
     arena_free(&arena);
+    return has_answered;
 }
 
 // False once the connection has closed.
-static bool collect_input(Session *session, bool may_wait) {
+static bool collect_input(Session *session, long milliseconds) {
+    bool may_wait = milliseconds > 0;
     struct timespec deadline;
     clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_nsec += LOOK_MILLISECONDS * 1000000L;
+    deadline.tv_nsec += milliseconds * 1000000L;
     deadline.tv_sec += deadline.tv_nsec / 1000000000L;
     deadline.tv_nsec %= 1000000000L;
     pthread_mutex_lock(&session->lock);
@@ -123,11 +131,11 @@ static bool collect_input(Session *session, bool may_wait) {
 static void *serve(void *argument) {
     Session *session = argument;
     Editor *editor = &session->editor;
-    for (bool is_idle = true; collect_input(session, is_idle);) {
-        handle_messages(session);
-        is_idle = true;
-        if (editor->phase != PHASE_SERVING) continue;
-        is_idle = !editor->is_interrupted && publishing_run(editor);
+    for (long patience = LOOK_MILLISECONDS; collect_input(session, patience);) {
+        bool has_answered = handle_messages(session);
+        patience = has_answered ? LULL_MILLISECONDS : LOOK_MILLISECONDS;
+        if (has_answered || editor->phase != PHASE_SERVING) continue;
+        if (editor->is_interrupted || !publishing_run(editor)) patience = 0;
         if (protocol_is_orphaned(editor)) {
             editor->phase = PHASE_EXITED;
             editor->exit_status = EXIT_FAILURE;
