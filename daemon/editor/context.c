@@ -5,7 +5,6 @@
 #include "daemon/job/input.h"
 #include "daemon/job/path.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -162,21 +161,11 @@ static void enter(Context *context, const char *root) {
     context->space->spelled_root = strndup(spelled, strlen(spelled) - context->file.path.size - 1);
 }
 
-// The size of the folder's real path, or SIZE_MAX if it does not hold the directory.
-static size_t reach_of_folder(Editor *editor, const json_t *uri, const char *directory) {
-    const char *path = uri_to_path(&editor->arena, json_text(uri).bytes);
-    char real[PATH_MAX];
-    return path && realpath(path, real) && spaces_relative(real, directory) ? strlen(real) : SIZE_MAX;
-}
-
-// That of the outermost folder that the editor has open around the directory.
-static size_t reach_of_folders(Editor *editor, const char *directory) {
-    size_t least = reach_of_folder(editor, json_at(editor->initialization, "rootUri"), directory);
-    size_t index;
-    json_t *folder;
-    json_array_foreach(json_at(editor->initialization, "workspaceFolders"), index, folder) {
-        size_t reach = reach_of_folder(editor, json_at(folder, "uri"), directory);
-        if (reach < least) least = reach;
+// The size of the path of the outermost folder that the editor has open around the directory; SIZE_MAX if none is.
+static size_t reach_of_folders(const Editor *editor, const char *directory) {
+    size_t least = SIZE_MAX;
+    FOR_EACH (folder, editor->folders) {
+        if (spaces_relative(*folder, directory) && strlen(*folder) < least) least = strlen(*folder);
     }
     return least;
 }

@@ -16,6 +16,7 @@ void editor_free(Editor *editor) {
     json_decref(editor->initialization);
     json_decref(editor->settings);
     json_decref(editor->published);
+    arena_free(&editor->lasting);
     arena_free(&editor->arena);
 }
 

@@ -49,6 +49,8 @@ typedef struct Editor {
     bool is_remembered;      // the five above are, by the client
     bool shows_stale_values; // an answer lacked a value, or the plan has changed, since the last round of diagnostics
     json_int_t last_request; // of those sent to the editor
+    Arena lasting;
+    Array(const char *) folders; // the real paths of those that the editor has open
     LIST_HEAD(, Document) documents;
     LIST_HEAD(, Space) spaces;
 

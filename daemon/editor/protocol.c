@@ -2,9 +2,12 @@
 
 #include "daemon/editor/documents.h"
 #include "daemon/editor/features.h"
+#include "daemon/editor/uri.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdlib.h>
 
 #define RESUME "$/secd/resume"
 
@@ -34,11 +37,23 @@ static bool is_gone(const json_t *process) {
     return id > 0 && id <= INT32_MAX && kill((pid_t)id, 0) != 0 && errno == ESRCH;
 }
 
+static void add_folder(Editor *editor, const json_t *uri) {
+    const char *path = uri_to_path(&editor->arena, json_text(uri).bytes);
+    char real[PATH_MAX];
+    if (path)
+        ARRAY_PUSH(&editor->lasting, &editor->folders,
+                   text_copy(&editor->lasting, text_of(realpath(path, real) ? real : path)).bytes);
+}
+
 static void begin(Editor *editor, json_t *initialization) {
     editor->phase = PHASE_SERVING;
     editor->is_remembered = false;
     editor->initialization = json_is_object(initialization) ? json_incref(initialization) : json_object();
     editor->encoding = choose_encoding(json_at(initialization, "capabilities.general.positionEncodings"));
+    add_folder(editor, json_at(initialization, "rootUri"));
+    const json_t *folders = json_at(initialization, "workspaceFolders");
+    for (size_t index = 0; index < json_array_size(folders); index++)
+        add_folder(editor, json_at(json_array_get(folders, index), "uri"));
 }
 
 static json_t *initialize(Editor *editor, json_t *parameters) {
