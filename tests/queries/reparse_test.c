@@ -90,14 +90,23 @@ static Text edited(Arena *arena, Text text, uint64_t *seed) {
     return text_format(arena, "%.*s%.*s%s", (int)start, text.bytes, TEXT_ARG(inserted), text.bytes + end);
 }
 
+static Text as_windows_saves(Arena *arena, Text text) {
+    TextBuffer saved = {.arena = arena};
+    text_append(&saved, TEXT("\uFEFF"));
+    for (size_t index = 0; index < text.size; index++)
+        text_append(&saved, text.bytes[index] == '\n' ? TEXT("\r\n") : (Text){text.bytes + index, 1});
+    return text_finish(&saved);
+}
+
 Test(reparse, any_history_of_edits_gives_the_syntax_of_a_first_parse) {
     enum { EDITS = 6000 };
     Arena arena = {0};
     Text text = text_of(SAMPLE);
     Db *warm = compiler_create((SourceHost){&text, .read_file = read_text});
+    Text samples[] = {text, as_windows_saves(&arena, text)};
     for (uint64_t edit = 0, seed = 0; edit < EDITS; edit++) {
         Text before = text;
-        text = random_below(&seed, 5) ? edited(&arena, text, &seed) : text_of(SAMPLE);
+        text = random_below(&seed, 5) ? edited(&arena, text, &seed) : samples[edit >= EDITS / 2];
         if (!equals_cold(warm, &text)) cr_assert_fail("from\n%s\nto\n%s", before.bytes, text.bytes);
     }
     compiler_destroy(warm);
@@ -121,6 +130,31 @@ Test(reparse, any_run_of_whole_stretches_may_be_removed_and_put_back) {
     }
     compiler_destroy(warm);
     interner_free(&interner);
+    arena_free(&arena);
+}
+
+typedef struct {
+    Text text;
+    atomic_bool is_cancelled;
+} Interruption;
+
+static int read_and_cancel(void *context, SourcePath path, Arena *arena, Text *contents) {
+    Interruption *interruption = context;
+    interruption->is_cancelled = true;
+    return read_text(&interruption->text, path, arena, contents);
+}
+
+Test(reparse, a_text_that_was_read_but_never_parsed_leaves_no_trace) {
+    Arena arena = {0};
+    Interruption source = {.text = text_of(SAMPLE)};
+    Reading reading = {.db = compiler_create((SourceHost){&source, .read_file = read_and_cancel})};
+    summarize(reading.db);
+    source = (Interruption){.text = text_format(&arena, "// Above.\n%s", SAMPLE)};
+    compiler_invalidate(reading.db, (SourcePath){.path = TEXT("main.sec")});
+    cr_assert_eq(engine_run(reading.db->engine, 0, &source.is_cancelled, fetch_syntax, &reading), ENGINE_CANCELLED);
+    source.text = text_format(&arena, "%s\nlet Below := 2", source.text.bytes);
+    cr_assert(equals_cold(reading.db, &source.text));
+    compiler_destroy(reading.db);
     arena_free(&arena);
 }
 
