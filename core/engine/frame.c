@@ -54,7 +54,7 @@ void engine_land(Frame *frame) {
     // AddressSanitizer clears the red zones of the frames that a jump skips only while the stack is under 64 MB.
     char *here = __builtin_frame_address(0);
     ASAN_UNPOISON_MEMORY_REGION(here, (size_t)((char *)frame->stack_address - here));
-    _longjmp(frame->landing, 1);
+    longjmp(frame->landing, 1);
 }
 
 Arena *engine_scratch(Engine *engine) {

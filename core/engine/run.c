@@ -63,7 +63,7 @@ EngineOutcome engine_run(Engine *engine, uint64_t domain, const atomic_bool *can
     begin_run(engine, cancelled);
     Frame frame;
     frame.stack_address = __builtin_frame_address(0);
-    if (!_setjmp(frame.landing)) {
+    if (!setjmp(frame.landing)) {
         engine_enter_frame(engine, &frame, NULL);
         invariant_set_handler(&HANDLER, engine);
         engine_poll(engine);

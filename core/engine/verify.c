@@ -26,7 +26,7 @@ void engine_refresh(Engine *engine, Node *node) {
     Frame frame;
     frame.stack_address = __builtin_frame_address(0);
     // A cycle lands here, having either failed this node or decided that it must be executed.
-    if (_setjmp(frame.landing)) {
+    if (setjmp(frame.landing)) {
         if (node_is_current(engine, node_table(engine, node), node)) return;
     }
     if (!node->verified_at) node->cause = engine->frame->node ? engine->frame->node->number + 1 : 0;
