@@ -37,7 +37,7 @@ static size_t end_turn(Editor *editor) {
     size_t responses = 0;
     Text frames = text_finish(&editor->frames);
     for (Frame frame; frame_take(&frames, &frame) == FRAME_COMPLETE;) {
-        if (frame.kind == FRAME_MEMO_KEY || !frame.payload.size) continue;
+        if ((frame.kind != FRAME_OUTPUT && frame.kind != FRAME_MEMO) || !frame.payload.size) continue;
         Message sent;
         INVARIANT(message_take(&(MessageReader){0}, &frame.payload, &sent) && sent.body && !frame.payload.size);
         responses += json_at(sent.body, "result") || json_at(sent.body, "error");
