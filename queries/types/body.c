@@ -94,6 +94,13 @@ bool place_is_simple(const Expr *place) {
     return place->kind == EXPR_LOCAL || place->kind == EXPR_STATIC || place->kind == EXPR_RUN_TIME;
 }
 
+const Expr *expr_converted_transfer(const Expr *value) {
+    while (value->kind == EXPR_RETYPE) value = expr_child(value, 0);
+    if (!(value->flags & EXPR_CONVERTS)) return NULL;
+    while (!expr_kind_is_transfer(value->kind)) value = expr_child(value, 0);
+    return value;
+}
+
 const char *expr_kind_name(ExprKind kind) {
     static const char *const NAMES[] = {
 #define VALUE(name) #name,

@@ -25,6 +25,7 @@ enum {
     EXPR_TRUSTED = 1 << 8, // the compiler wrote it and knows that its check cannot fail
     EXPR_COMPOUND = 1 << 9,
     EXPR_HANDLERS = 1 << 10,
+    EXPR_CONVERTS = 1 << 11,   // see expr_converted_transfer
     EXPR_OPEN = 1 << 14,       // whether its types agree is settled for each instance; see dependent.h
     EXPR_CONFIGURED = 1 << 15, // a constant that is a parameter of the plan
 };
@@ -157,6 +158,13 @@ bool expr_is_generic(Db *db, const Expr *expr);
 Integer expr_integer(Db *db, const Expr *expr);
 // Sets the value of an EXPR_INTEGER.
 void expr_set_integer(Db *db, Expr *expr, Integer value);
+static inline bool expr_kind_is_transfer(ExprKind kind) {
+    return kind == EXPR_COPY || kind == EXPR_MOVE || kind == EXPR_TAKE;
+}
+
 // Whether finding the place has no effect and cannot fail: a local or a static, through fields and references.
 bool place_is_simple(const Expr *place);
+// If the value is that of a named place, implicitly converted to `error`, `any` or a wider `Result`: the COPY, MOVE or
+// TAKE of the place. Else NULL. Such a conversion cannot fail and runs no code of the user's, so it can be put off.
+const Expr *expr_converted_transfer(const Expr *value);
 const char *expr_kind_name(ExprKind kind);

@@ -109,18 +109,21 @@ void transaction_hold(Translator *t, TypeId type, IrReg value) {
     if (object_releases(t->b, type)) cleanup_own(t, ENTRY_HELD, type, object_address(t->b, type, value), 0);
 }
 
+static bool converts_move(const Translator *t, const Expr *part) {
+    const Expr *transfer = expr_converted_transfer(part);
+    return transfer && transaction_source(t, transfer);
+}
+
 bool transaction_reserves(const Translator *t, const Expr *part) {
-    return transaction_source(t, part->kind == EXPR_WIDEN ? expr_child(part, 0) : part) != NULL;
+    return converts_move(t, part) || transaction_source(t, part);
 }
 
 IrReg transaction_add(Translator *t, Transaction *transaction, const Expr *part, IrReg into) {
     TypeId type = type_of_expr(t, part);
-    if (part->kind == EXPR_WIDEN && transaction_reserves(t, part)) {
-        const Expr *concrete = expr_child(part, 0);
-        Widening widening = {type_of_expr(t, concrete), transaction_add(t, transaction, concrete, 0),
-                             into ? into : build_slot(t->b, type)};
-        PUSH(t->db, &transaction->widenings, widening);
-        return widening.into;
+    if (converts_move(t, part)) {
+        Conversion conversion = {part, into ? into : build_slot(t->b, type)};
+        PUSH(t->db, &transaction->conversions, conversion);
+        return conversion.into;
     }
     const Expr *source = transaction_source(t, part);
     IrReg value = source ? reserve(t, source, into) : translate_value(t, part, into);
@@ -134,8 +137,9 @@ IrReg transaction_add(Translator *t, Transaction *transaction, const Expr *part,
 }
 
 void transaction_commit(Translator *t, const Transaction *transaction) {
-    FOR_EACH (widening, transaction->widenings) {
-        if (t->b->reachable) error_widen(t->b, widening->concrete, widening->value, widening->into);
+    FOR_EACH (conversion, transaction->conversions) {
+        IrReg value = translate_value(t, conversion->part, conversion->into);
+        object_write(t->b, type_of_expr(t, conversion->part), conversion->into, value);
     }
     FOR_EACH (path, transaction->moves) path_set_moved(t, *path);
     cleanup_release(t, transaction->height, cleanup_height(t));

@@ -45,18 +45,17 @@ void cleanup_unwind(Translator *t, uint32_t height);
 Exit cleanup_exit(Translator *t);
 void cleanup_leave(Translator *t, Exit exit);
 
-// A reserved value that becomes an `error` when its move commits, as that may take storage.
+// A part that converts what it moves, and so is evaluated when the move commits.
 typedef struct {
-    TypeId concrete;
-    IrReg value;
+    const Expr *part;
     IrReg into;
-} Widening;
+} Conversion;
 
 // The parts of a call or a literal. They are owned here, and places marked `<-` are only reserved, until all are ready.
 typedef struct {
     uint32_t height;
     Array(PathId) moves;
-    Array(Widening) widenings;
+    Array(Conversion) conversions;
 } Transaction;
 
 Transaction transaction_begin(Translator *t);

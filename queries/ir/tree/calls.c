@@ -61,10 +61,18 @@ static TypeId collection_offered_to(Translator *t, const Expr *call, InstanceId 
     return type_sequence_element(db, type).hash || type_is_set(db, type) ? type : (TypeId){0};
 }
 
+// Whether room is needed at all depends on a map's key, a set's member, or the index of an `Insert`.
+static Returned make_room_for(Translator *t, const Expr *call, TypeId collection, IrReg receiver, IrReg selector) {
+    IrReg address = object_address(t->b, type_of_expr(t, expr_child(call, 1)), selector);
+    return object_call_method(t->b, collection, "_MakeRoomFor", OPERANDS(receiver, address));
+}
+
 // Goes on only if there is room. Otherwise the call's result is the error, and control is at `failed`.
-static void make_room(Translator *t, const Expr *call, TypeId collection, IrReg receiver, IrReg into, Exit failed) {
+static void make_room(Translator *t, const Expr *call, TypeId collection, Operands arguments, IrReg into, Exit failed) {
     Builder *b = t->b;
-    Returned room = object_call_method(b, collection, "_MakeRoom", OPERANDS(receiver));
+    Returned room = arguments.count > 2 || type_is_set(t->db, collection)
+                        ? make_room_for(t, call, collection, arguments.items[0], arguments.items[1])
+                        : object_call_method(b, collection, "_MakeRoom", OPERANDS(arguments.items[0]));
     if (!b->reachable) return;
     Label has_room = build_unless(b, object_holds(b, room.type, room.value, VARIANT_OK));
     TypeId error = type_argument(t->db, room.type, 1);
@@ -79,7 +87,7 @@ static bool moves_anything_tracked(const Translator *t, const Transaction *trans
     FOR_EACH (path, transaction->moves) {
         if (path_flag(t, *path)) return true;
     }
-    return false;
+    return transaction->conversions.count > 0;
 }
 
 IrReg translate_call(Translator *t, const Expr *call, IrReg into) {
@@ -97,7 +105,7 @@ IrReg translate_call(Translator *t, const Expr *call, IrReg into) {
     bool is_offer = b->reachable && moves_anything_tracked(t, &transaction);
     TypeId collection = is_offer ? collection_offered_to(t, call, function) : (TypeId){0};
     Exit no_room = collection.hash ? cleanup_exit(t) : (Exit){0};
-    if (collection.hash) make_room(t, call, collection, arguments.items[0], into, no_room);
+    if (collection.hash) make_room(t, call, collection, arguments, into, no_room);
     transaction_commit(t, &transaction);
 
     IrReg value = 0;
@@ -152,7 +160,8 @@ IrReg translate_call_value(Translator *t, const Expr *call, IrReg into) {
 
 enum { PLACED_VALUE, PLACED_IS_NEW };
 
-// The map takes the key whatever happens, and the value only once it has a place for it.
+// `_Place` takes the key whatever happens, so room is made first for one that is only reserved. The value is taken once
+// it has a place.
 void translate_insert(Translator *t, const Expr *insert) {
     Builder *b = t->b;
     IrReg map = translate_address(t, expr_child(insert, 0));
@@ -162,11 +171,16 @@ void translate_insert(Translator *t, const Expr *insert) {
     TypeId type = type_of_expr(t, expr_child(insert, 2));
     IrReg value = transaction_add(t, &of_value, expr_child(insert, 2), 0);
     map = place_refresh(t, insert, map);
+    TypeId collection = type_of_expr(t, expr_child(insert, 0));
+    if (b->reachable && of_key.moves.count) {
+        Returned room = make_room_for(t, insert, collection, map, key);
+        fail_unless_success(t, insert, room.type, room.value, PANIC_EXPLICIT);
+    }
     FOR_EACH (path, of_key.moves) path_set_moved(t, *path);
     cleanup_release(t, of_key.height, of_value.height);
     of_value.height = of_key.height;
 
-    Returned result = object_call_method(b, type_of_expr(t, expr_child(insert, 0)), "_Place", OPERANDS(map, key));
+    Returned result = object_call_method(b, collection, "_Place", OPERANDS(map, key));
     IrReg placed = fail_unless_success(t, insert, result.type, result.value, PANIC_EXPLICIT);
     transaction_commit(t, &of_value);
     if (!b->reachable) return;

@@ -159,6 +159,7 @@ typedef struct {
     PlaceId place;
     PlaceId into;
     PlaceId reservation;
+    const Expr *conversion; // that holds the move and waits with it, or NULL
 } PendingMove;
 
 typedef struct {
@@ -167,8 +168,9 @@ typedef struct {
 } Transaction;
 
 static void build_part(Builder *builder, Transaction *transaction, const Expr *expr, PlaceId into, bool is_last) {
-    const Expr *move = expr;
-    while (move->kind == EXPR_RETYPE || move->kind == EXPR_WIDEN) move = expr_child(move, 0);
+    const Expr *converted = expr_converted_transfer(expr);
+    const Expr *move = converted ? converted : expr;
+    while (move->kind == EXPR_RETYPE) move = expr_child(move, 0);
     if (is_last || expr_transfer(builder->view, move) != TRANSFER_MOVE || move->kind == EXPR_DISCARD) {
         flow_value(builder, expr, into);
         if (is_last || expr->type.hash < INTERN_RESERVED_IDS) return;
@@ -176,7 +178,8 @@ static void build_part(Builder *builder, Transaction *transaction, const Expr *e
         transaction->ready++;
         return;
     }
-    PendingMove pending = {move, flow_place(builder, expr_child(move, 0)), into, flow_holder(builder, move)};
+    PendingMove pending = {move, flow_place(builder, expr_child(move, 0)), into, flow_holder(builder, move),
+                           converted ? expr : NULL};
     if (!type_holding(builder->db, expr->type)) pending.into = 0;
     emit_borrow(builder, LOAN_RESERVATION, move, expr_child(move, 0), pending.place, pending.reservation);
     PUSH(builder->db, &transaction->moves, pending);
@@ -185,7 +188,12 @@ static void build_part(Builder *builder, Transaction *transaction, const Expr *e
 static void commit(Builder *builder, const Transaction *transaction) {
     builder->ready.count -= transaction->ready;
     FOR_EACH (pending, transaction->moves) emit_use(builder, EVENT_KEEP, pending->move, NULL, pending->reservation, 0);
-    FOR_EACH (pending, transaction->moves) emit_transfer(builder, pending->move, pending->place, pending->into);
+    FOR_EACH (pending, transaction->moves) {
+        if (pending->conversion)
+            flow_value(builder, pending->conversion, pending->into);
+        else
+            emit_transfer(builder, pending->move, pending->place, pending->into);
+    }
 }
 
 static bool is_last_child(const Expr *parent, const Expr *child) {

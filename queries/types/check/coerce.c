@@ -168,6 +168,21 @@ static Draft *erase(Checker *checker, Draft *operand, TypeId target) {
     return with_prelude(checker, prelude, draft_record(checker, at, target, DRAFTS(nothing)));
 }
 
+static Draft *widen(Checker *checker, Draft *operand, TypeId target) {
+    return DRAFT(checker, EXPR_WIDEN, operand->at, target, as_value(checker, operand));
+}
+
+// Marks what expr_converted_transfer looks for, which each conversion must reach through first children.
+static Draft *convert_owned(Checker *checker, Draft *operand, TypeId target,
+                            Draft *(*convert)(Checker *, Draft *, TypeId)) {
+    if (draft_is_lasting(checker, operand)) operand = as_value(checker, operand);
+    const Draft *transfer = operand;
+    while (transfer->kind == EXPR_RETYPE) transfer = transfer->children[0];
+    bool is_named = expr_kind_is_transfer(transfer->kind) && draft_is_lasting(checker, transfer->children[0]);
+    Draft *value = convert(checker, operand, target);
+    return with_flags(value, is_named && !draft_failed(value) ? EXPR_CONVERTS : 0);
+}
+
 static Draft *take_step(Checker *checker, Draft *operand, TypeId target, bool is_argument) {
     bool is_mutable = type_is_mutable(checker->db, target);
     const Node *at = operand->at;
@@ -178,10 +193,10 @@ static Draft *take_step(Checker *checker, Draft *operand, TypeId target, bool is
     case STEP_VIEW:
         return DRAFT(checker, EXPR_VIEW, at, target, draft_borrow(checker, referent(checker, operand), is_mutable));
     case STEP_SLICE: return whole_slice(checker, referent(checker, operand), is_mutable);
-    case STEP_WIDEN: return DRAFT(checker, EXPR_WIDEN, at, target, as_value(checker, operand));
-    case STEP_WIDEN_RESULT: return widen_result(checker, operand, target);
+    case STEP_WIDEN: return convert_owned(checker, operand, target, widen);
+    case STEP_WIDEN_RESULT: return convert_owned(checker, operand, target, widen_result);
     case STEP_WEAKEN: return DRAFT(checker, EXPR_RETYPE, at, target, as_value(checker, operand));
-    case STEP_ERASE: return erase(checker, operand, target);
+    case STEP_ERASE: return convert_owned(checker, operand, target, erase);
     case STEP_NONE: break;
     }
     Draft *quantity = coerce_quantity(checker, operand, target);

@@ -105,6 +105,9 @@ static void check_let_attributes(Checker *checker, const Node *attributes, Draft
 
 // `return` moves what it cannot copy, and so do the literals and arms that build its value.
 static void take_returned(Draft *value) {
+    if (value->flags & EXPR_CONVERTS) {
+        while (!expr_kind_is_transfer(value->kind)) value = value->children[0];
+    }
     switch (value->kind) {
     case EXPR_COPY: value->kind = EXPR_TAKE; break;
     case EXPR_BLOCK:
