@@ -103,6 +103,16 @@ static void put_function(Printer *printer, const Type *type) {
     put_types(printer, ") ", TYPES(type->arguments[type->count - 1]), "");
 }
 
+// Its one argument is an array with a level for each axis.
+static void put_tensor(Printer *printer, TypeId items) {
+    TypeArray written = {0};
+    PUSH(printer->db, &written, items);
+    for (; type_kind(printer->db, items) == TYPE_ARRAY; items = type_argument(printer->db, items, 0))
+        PUSH(printer->db, &written, type_argument(printer->db, items, 1));
+    written.items[0] = items;
+    put_types(printer, "tensor[", (TypeList){written.items, written.count}, "]");
+}
+
 static void put_declared(Printer *printer, TypeId id) {
     const Type *type = type_of(printer->db, id);
     TypeList arguments = type_arguments(printer->db, id);
@@ -111,6 +121,8 @@ static void put_declared(Printer *printer, TypeId id) {
     } else if (type->core == CORE_QUANTITY && type_kind(printer->db, type->arguments[1]) == TYPE_CONSTANT) {
         put_type(printer, type->arguments[0]);
         text_appendf(&printer->out, "<%s>", unit_show(printer->db, type_unit(printer->db, id)));
+    } else if (type->core == CORE_TENSOR) {
+        put_tensor(printer, type->arguments[0]);
     } else if (type->core == CORE_C_FUNCTION) {
         put_types(printer, "c::", arguments, "");
     } else if (type->core) {

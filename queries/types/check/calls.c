@@ -90,6 +90,7 @@ static Draft *call_function(Checker *checker, Call *call) {
                                         call->arguments.items, call->arguments.count);
     if (!callee.hash) return check_failed(checker, call->node);
     ItemId item = instance_of(db, callee)->item;
+    if (!require_unit_kept(checker, call, item)) return check_failed(checker, call->node);
     if (call->node->kind == NODE_CALL) name_log_function(checker, node_child(call->node, 0), item, true);
     const Signature *declared = item_signature(db, item);
     TypeList arguments = instance_arguments(db, callee);

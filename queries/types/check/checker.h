@@ -268,6 +268,10 @@ Draft *check_beside(Checker *checker, const Node *node, TypeId other);
 Draft *check_unary(Checker *checker, const Node *node, TypeId hint);
 Draft *check_binary(Checker *checker, const Node *node, TypeId hint);
 // `left op <right>` for an arithmetic operator, with the left side checked. It leaves contracts to its caller.
+// Of two checked operands. The result has yet to meet its type's contracts.
+Draft *check_operation(Checker *checker, const Node *at, Operator op, Draft *left, Draft *right);
+// The result of arithmetic, as a value of `named`.
+Draft *constrain_number(Checker *checker, Draft *result, TypeId named);
 Draft *check_arithmetic(Checker *checker, const Node *at, Operator op, Draft *left, const Node *right);
 Draft *check_reference(Checker *checker, const Node *node, TypeId hint);
 bool require_addressable(Checker *checker, const Draft *operand);
@@ -359,8 +363,12 @@ Draft *call_instance(Checker *checker, const Node *at, InstanceId callee, size_t
 Draft *call_method(Checker *checker, const Node *at, Draft *place, const char *name);
 Draft *with_prelude(Checker *checker, Drafts prelude, Draft *value);
 
-// inherited.c, for a call with an `heir`.
-// Gives the arguments of that type the base's. Returns the type that stands for the base in the result.
+// matrix_product.c
+Draft *check_matrix_product(Checker *checker, const Node *node);
+
+// inherited.c
+bool require_unit_kept(Checker *checker, const Call *call, ItemId callee);
+// Gives the arguments of the `heir` type the base's. Returns the type that stands for the base in the result.
 TypeId inherit_arguments(Checker *checker, Call *call);
 Draft *inherit_result(Checker *checker, Draft *call, TypeId heir);
 

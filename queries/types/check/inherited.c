@@ -1,6 +1,19 @@
 // The library's methods that a named type has from its base: the named type stands for the base in their parameters and
-// results, as far as that bypasses no contract.
+// results, as far as that bypasses no contract or unit.
 #include "queries/types/check/checker.h"
+
+bool require_unit_kept(Checker *checker, const Call *call, ItemId callee) {
+    Db *db = checker->db;
+    Symbol name = item_of(db, callee)->name;
+    if (!symbol_is(name, "SquareRoot") && !symbol_is(name, "WrappingMul")) return true;
+    TypeId type = call->heir.hash || !call->receiver ? call->heir : call->receiver->type;
+    if (!item_in_library(db, callee) || !type_unit(db, type).hash) return true;
+    check_error(checker, call->node, DIAG_UNKNOWN_MEMBER, "`%s` has no member `%s`", show(checker, type),
+                db_spelling(db, name));
+    report_help(db, "the result would not have this unit: drop it first, by dividing by `1<%s>`",
+                unit_show(db, type_unit(db, type)));
+    return false;
+}
 
 static TypeId type_without_contracts(Db *db, TypeId type) {
     while (type_has_contracts(db, type)) type = type_base(db, type);

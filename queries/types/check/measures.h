@@ -77,6 +77,8 @@ bool unit_converts_implicitly(Db *db, TypeId source, TypeId target);
 // These two give NULL where they do not apply.
 Draft *transform_losslessly(Checker *checker, Draft *value, Transform transform, TypeId target);
 Draft *coerce_quantity(Checker *checker, Draft *operand, TypeId target);
+// Whether that succeeds because the operand is a literal, whatever its type allows.
+bool quantity_literal_converts(Checker *checker, const Draft *operand, TypeId target);
 // The type of `pair[0] op pair[1]`, of which one has a unit. It may convert the operands.
 TypeId quantity_result(Checker *checker, const Node *at, Operator op, Draft *pair[2]);
 
@@ -85,6 +87,7 @@ Ratio apply_transform(Transform transform, Ratio value);
 bool quantity_literal_value(Checker *checker, const Draft *operand, Ratio *value);
 // NULL if the carrier cannot hold the value exactly.
 Draft *exact_quantity(Checker *checker, const Node *at, Ratio value, TypeId target);
+bool unit_is_time(Db *db, UnitId unit);
 Draft *check_duration(Checker *checker, const Node *at, Draft *value);
 // NULL if the types are unrelated.
 Draft *convert_quantity(Checker *checker, const Node *node, Draft *value, TypeId target);

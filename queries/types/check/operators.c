@@ -58,7 +58,7 @@ static Draft *checked(Checker *checker, Draft *operation) {
     return may_fail(checker, operation, CORE_ARITHMETIC_ERROR);
 }
 
-static Draft *arithmetic(Checker *checker, const Node *at, Operator op, Draft *left, Draft *right) {
+Draft *check_operation(Checker *checker, const Node *at, Operator op, Draft *left, Draft *right) {
     Db *db = checker->db;
     if (draft_failed(left) || draft_failed(right)) return check_failed(checker, at);
     if (op == OP_ADD && (is_text(checker, left->type) || is_text(checker, right->type)))
@@ -96,42 +96,13 @@ static Draft *arithmetic(Checker *checker, const Node *at, Operator op, Draft *l
 
 Draft *check_arithmetic(Checker *checker, const Node *at, Operator op, Draft *left, const Node *right) {
     TypeId beside = op >= OP_SHIFT_LEFT || is_text(checker, left->type) ? NO_HINT : left->type;
-    return arithmetic(checker, at, op, left, check_beside(checker, right, beside));
-}
-
-static Draft *check_matrix_product(Checker *checker, const Node *node) {
-    Db *db = checker->db;
-    Draft *left = as_place(checker, check_operand(checker, node_child(node, 0), NO_HINT));
-    Draft *right = as_place(checker, check_operand(checker, node_child(node, 1), NO_HINT));
-    if (draft_failed(left) || draft_failed(right)) return check_failed(checker, node);
-    const Type *rows = type_of(db, left->type);
-    const Type *columns = type_of(db, right->type);
-    bool agree = rows->core == CORE_MATRIX && (columns->core == CORE_MATRIX || columns->core == CORE_VECTOR) &&
-                 SAME(rows->arguments[0], columns->arguments[0]) && SAME(rows->arguments[2], columns->arguments[1]) &&
-                 type_has_arithmetic(db, rows->arguments[0]);
-    if (!agree) {
-        Draft *failed = check_error(checker, node, DIAG_INVALID_OPERAND, "`x` cannot multiply `%s` by `%s`",
-                                    show(checker, left->type), show(checker, right->type));
-        report_note(
-            db,
-            "it takes a matrix, then a matrix or a vector of the same numbers, and the inner dimensions must agree");
-        return failed;
-    }
-    const TypeId *shape = rows->arguments;
-    if (type_is_long_double(db, shape[0])) return check_gap(checker, node, "`x` on `c::long_double`");
-    InstanceId product =
-        columns->core == CORE_MATRIX
-            ? instance_of_core(db, "_MatrixProduct", TYPES(shape[0], shape[1], shape[2], columns->arguments[2]))
-            : instance_of_core(db, "_MatrixVectorProduct", type_arguments(db, left->type));
-    return call_instance(checker, node, product,
-                         DRAFTS(draft_borrow(checker, left, false), draft_borrow(checker, right, false)));
+    return check_operation(checker, at, op, left, check_beside(checker, right, beside));
 }
 
 // A result that leaves a fixed scale's grid is a failure of the arithmetic, and not of a contract.
-static Draft *constrain_result(Checker *checker, Draft *result) {
+Draft *constrain_number(Checker *checker, Draft *result, TypeId named) {
     Db *db = checker->db;
-    TypeId named = result->type;
-    if (result->kind != EXPR_ARITHMETIC || !named_fixes_scale(db, named)) return constrain(checker, result, named);
+    if (!named_fixes_scale(db, named)) return constrain(checker, result, named);
     Draft *plain = as_underlying(checker, result);
     Draft *places = draft_fixed_scale(checker, result->at, named);
     Draft *placed = call_instance(checker, result->at, instance_of_core(db, "_DecimalOnGrid", TYPES(plain->type)),
@@ -139,6 +110,10 @@ static Draft *constrain_result(Checker *checker, Draft *result) {
     placed = unwrap_or_panic(checker, placed, PANIC_ARITHMETIC_OVERFLOW, "");
     bool has_more = type_has_contract(db, named, "range") || type_has_contract(db, named, "in");
     return has_more ? constrain(checker, placed, named) : draft_retype(checker, result->at, placed, named);
+}
+
+static Draft *constrain_result(Checker *checker, Draft *result) {
+    return (result->kind == EXPR_ARITHMETIC ? constrain_number : constrain)(checker, result, result->type);
 }
 
 Draft *check_binary(Checker *checker, const Node *node, TypeId hint) {
@@ -159,7 +134,7 @@ Draft *check_binary(Checker *checker, const Node *node, TypeId hint) {
         Draft *pair[2];
         check_pair(checker, left, right, hint, pair);
         if (op >= OP_EQUAL) return compare(checker, node, op, pair[0], pair[1]);
-        result = arithmetic(checker, node, op, pair[0], pair[1]);
+        result = check_operation(checker, node, op, pair[0], pair[1]);
     }
     return constrain_result(checker, result);
 }

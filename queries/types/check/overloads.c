@@ -75,6 +75,7 @@ static Rank argument_rank(Checker *checker, const Argument *argument, TypeId typ
     if (argument_builds_owner(checker, argument, type)) return RANK_SHAPED;
     TypeId actual = argument_type(checker, argument);
     Rank rank = conversion_rank(checker, actual, type, true);
+    if (rank == RANK_NONE && quantity_literal_converts(checker, argument->operand, type)) return RANK_CONVERTED;
     if (rank != RANK_NONE || !checker->attempt || !is_carrier(checker, actual)) return rank;
     rank = conversion_rank(checker, type_argument(checker->db, actual, 0), type, true);
     return rank == RANK_EXACT ? RANK_SHAPED : rank;

@@ -70,6 +70,18 @@ Draft *transform_losslessly(Checker *checker, Draft *value, Transform transform,
     return draft_retype(checker, value->at, plain, target);
 }
 
+bool quantity_literal_converts(Checker *checker, const Draft *operand, TypeId target) {
+    Db *db = checker->db;
+    Ratio known;
+    if (!quantity_literal_value(checker, operand, &known)) return false;
+    UnitId source = type_unit(db, operand->type);
+    if (is_core(checker, target, CORE_DURATION)) return unit_is_time(db, source);
+    if (!differ_only_in_unit(db, operand->type, target) || unit_objection(db, source, type_unit(db, target), false))
+        return false;
+    Transform transform = unit_transform(unit_facts(db, source), unit_facts(db, type_unit(db, target)));
+    return exact_quantity(checker, operand->at, apply_transform(transform, known), type_underlying(db, target));
+}
+
 Draft *coerce_quantity(Checker *checker, Draft *operand, TypeId target) {
     Db *db = checker->db;
     Ratio known;

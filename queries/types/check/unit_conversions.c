@@ -164,13 +164,20 @@ static Draft *change_unit(Checker *checker, const Node *at, Draft *value, const 
     return transform_number(checker, at, as_underlying(checker, value), transform, carrier, mode);
 }
 
+static UnitId nanosecond(Db *db) {
+    return unit_of_base(db, core_item(db, "<ns>").hash);
+}
+
+bool unit_is_time(Db *db, UnitId unit) {
+    return !unit_objection(db, unit, nanosecond(db), true);
+}
+
 Draft *check_duration(Checker *checker, const Node *at, Draft *value) {
     Db *db = checker->db;
-    UnitId nanosecond = unit_of_base(db, core_item(db, "<ns>").hash);
-    if (unit_objection(db, type_unit(db, value->type), nanosecond, true)) {
+    if (!unit_is_time(db, type_unit(db, value->type))) {
         return check_error(checker, at, DIAG_UNIT_MISMATCH, "`%s` is not a length of time", show(checker, value->type));
     }
-    Draft *count = change_unit(checker, at, value, unit_facts(db, nanosecond), PRIMITIVE(TYPE_INT64), NULL);
+    Draft *count = change_unit(checker, at, value, unit_facts(db, nanosecond(db)), PRIMITIVE(TYPE_INT64), NULL);
     return draft_record(checker, at, type_core(db, CORE_DURATION, NO_TYPES), DRAFTS(count));
 }
 
