@@ -34,6 +34,13 @@ Test(testing, an_expectation_goes_on_and_names_its_place) {
                   "        gauge/gauge_test.sec:5:5: the condition is false\n0 passed, 1 failed\n");
 }
 
+Test(testing, unequal_values_that_print_alike_are_said_to_differ) {
+    write_tests("test \"rows\" {\n    testing.ExpectEqual([1, 2], [1, 3])\n}\n");
+    expect_report("test .", 1,
+                  "FAIL  gauge :: rows\n        gauge/gauge_test.sec:4:5: the values differ, although both print as "
+                  "int[2]\n0 passed, 1 failed\n");
+}
+
 Test(testing, an_ending_runs_the_clean_up_of_every_function_on_the_stack) {
     write_tests(
         "type Loud struct { N: int }\nimpl Loud { free { discard fmt.Println(\"free\", _Clamp(N)) } }\n"
