@@ -112,7 +112,10 @@ void closure_manage(Builder *b, TypeId type, IrReg function, ClosureRequest requ
     IrReg manager = build_load(b, SCALAR_POINTER, environment);
     Operands arguments = OPERANDS(environment, build_constant(b, SCALAR_U8, request));
     IrReg managed = object_call_pointer(b, manager, object_byte_pointer(b), 0, arguments);
-    if (request != CLOSURE_END) build_store(b, field, managed);
+    if (request != CLOSURE_END)
+        build_store(b, field, managed);
+    else if (b->reachable)
+        b->code.items[b->code.count - 1].type = type_underlying(b->db, type);
     build_place(b, has_none);
 }
 

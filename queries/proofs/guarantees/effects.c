@@ -3,6 +3,7 @@
 #include "core/base/map.h"
 #include "queries/ir/generated/generated.h"
 #include "queries/ir/instance_ir.h"
+#include "queries/proofs/guarantees/hidden.h"
 #include "queries/report/depth.h"
 #include "queries/types/declared.h"
 #include "queries/types/signature.h"
@@ -71,9 +72,23 @@ static void add_hazards(Survey *survey) {
     }
 }
 
+static void add_hidden_ends(Survey *survey, NodeRef node, TypeId holder) {
+    Db *db = survey->db;
+    TypeList contents = hidden_contents(db, survey->instance, holder);
+    FOR_EACH (type, contents) {
+        InstanceId end = ir_destructor(db, *type);
+        if (!end.hash) continue;
+        const char *cause = db_format(db, "this ends a value of type `%s` that may hold `%s`", type_show(db, holder),
+                                      type_show(db, *type));
+        PUSH(db, &survey->found, (Action){.node = node, .callee = end, .cause = db_symbol(db, text_of(cause))});
+    }
+}
+
 static void add_instruction(Survey *survey, const IrInstruction *instruction) {
     NodeRef node = instruction->node;
     if (map_get(&survey->excused, (uint64_t)node + 1)) return;
+    TypeId holder = hidden_end_of(survey->db, instruction);
+    if (holder.hash) add_hidden_ends(survey, node, holder);
     switch (instruction->op) {
     case IR_CALL: add_call(survey, node, instruction->instance); break;
     case IR_SYSTEM_CALL: add_effect(survey, node, EFFECT_BLOCK, "this is a system call"); break;
@@ -93,10 +108,6 @@ static void add_instruction(Survey *survey, const IrInstruction *instruction) {
 // Gives whether the item has a typed tree.
 static bool add_declared(Survey *survey, ItemId item) {
     Db *db = survey->db;
-    if (survey->in_library && item_attribute(db, item, "mayOverflow") &&
-        type_number_class(db, instance_arguments(db, survey->instance).items[0]) != NUMBER_FLOAT) {
-        add_effect(survey, NODE_OF_NAME, EFFECT_PANIC, "this may overflow");
-    }
     if (survey->in_library && item_attribute(db, item, "mayBlock"))
         add_effect(survey, NODE_OF_NAME, EFFECT_BLOCK, "this may wait");
     if (!item_is_function(db, item)) return true;

@@ -1,9 +1,8 @@
 // What one function may do by itself, and whom it calls. These are local facts, so recursion is no cycle, and they are
 // asked for only on the way from a guarantee.
 //
-// The library is trusted: its implicit checks are taken to hold. It panics where it says so, and in functions marked
-// `@mayOverflow` unless their first type argument is a float. It allocates where it takes storage, and blocks in system
-// calls and in functions marked `@mayBlock`.
+// The library is trusted: its implicit checks are taken to hold. It panics where it says so, allocates where it takes
+// storage, and blocks in system calls and in functions marked `@mayBlock`.
 #pragma once
 
 #include "queries/types/body.h"
@@ -27,7 +26,7 @@ typedef struct {
     Symbol cause; // "this `+` may overflow"
 } Hazard;
 
-// Either a call of `callee`, or `effects` for a `cause`.
+// Either `effects` for a `cause`, or a call of `callee`. A call has a `cause` if it only may be what runs.
 typedef struct {
     NodeRef node;
     uint32_t effects;
@@ -48,5 +47,7 @@ DECLARE_QUERY(instance_actions, InstanceId, Actions);
 // The effects that an item's attributes rule out, and the attribute that rules out one of them.
 uint32_t effects_ruled_out(Db *db, ItemId item);
 const char *effect_attribute(Db *db, ItemId item, uint32_t effect);
+// Whether a node of this kind has the value of its first child.
+bool expr_kind_passes_value_on(ExprKind kind);
 // The lambda that a value is, seen through changes of type alone, or NULL.
 const Expr *expr_as_lambda(const Expr *value);

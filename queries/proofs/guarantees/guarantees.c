@@ -92,6 +92,14 @@ static InstanceId written_callee(const Search *search, const Action *step) {
     return step->callee;
 }
 
+// Why the way there is only a possible one, or none.
+static Symbol hidden_cause(const Search *search, const Action *step) {
+    for (; step->callee.hash && !is_written(search->db, step->callee); step = cause_in(search, step->callee)) {
+        if (step->cause.hash) return step->cause;
+    }
+    return (Symbol){0};
+}
+
 static bool is_in_library(Db *db, InstanceId instance) {
     return item_in_library(db, instance_of(db, instance)->item);
 }
@@ -101,6 +109,8 @@ static const char *describe_step(const Search *search, const Action *step) {
     if (!step->callee.hash) return db_spelling(db, step->cause);
     InstanceId callee = written_callee(search, step);
     const char *verb = effect_verb(search->effect);
+    Symbol hidden = hidden_cause(search, step);
+    if (hidden.hash) return db_format(db, "%s, whose end may %s", db_spelling(db, hidden), verb);
     const Item *item = callee.hash ? item_of(db, instance_of(db, callee)->item) : NULL;
     if (!item || (is_in_library(db, callee) && item->name.hash && db_spelling(db, item->name)[0] == '_'))
         return db_format(db, "this operation may %s", verb);

@@ -62,20 +62,20 @@ static const char *library_panic_cause(Db *db, const Expr *expr) {
     return says_so ? "this panics" : NULL;
 }
 
-static bool passes_value_on(ExprKind kind) {
+bool expr_kind_passes_value_on(ExprKind kind) {
     return kind == EXPR_COPY || kind == EXPR_MOVE || kind == EXPR_TAKE || kind == EXPR_TEMPORARY ||
            kind == EXPR_RETYPE || kind == EXPR_UNDERLYING;
 }
 
 const Expr *expr_as_lambda(const Expr *value) {
-    while (passes_value_on(value->kind)) value = expr_child(value, 0);
+    while (expr_kind_passes_value_on(value->kind)) value = expr_child(value, 0);
     return value->kind == EXPR_LAMBDA ? value : NULL;
 }
 
 // A function value is known if it is written out, or is what an immutable local or static was initialized with.
 static bool find_target(Prover *prover, const Expr *function, Hazard *hazard) {
     Db *db = prover->db;
-    while (function && (passes_value_on(function->kind) || function->kind == EXPR_LOCAL))
+    while (function && (expr_kind_passes_value_on(function->kind) || function->kind == EXPR_LOCAL))
         function = function->kind == EXPR_LOCAL ? prover_source(prover, function->index) : expr_child(function, 0);
     if (!function) return false;
     if (function->kind == EXPR_STATIC && static_is_constant(db, function->instance)) {
