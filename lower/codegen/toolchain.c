@@ -28,6 +28,7 @@ typedef struct {
     LLVMContextRef context;
     LLVMModuleRef translated;
     LLVMMemoryBufferRef object;
+    LLVMTargetMachineRef *bound_machine; // one of the toolchain's, if it must end before `context` does
 } Work;
 
 struct Toolchain {
@@ -245,6 +246,9 @@ static void assign_sections(LLVMModuleRef module) {
 
 static void emit_object(Toolchain *toolchain, const Target *target, bool optimized) {
     Work *work = &toolchain->work;
+    // AArch64's instruction selector belongs to the machine, and keeps the last debug location that it saw.
+    if (text_starts_with(text_of(target->triple), TEXT("aarch64")))
+        work->bound_machine = &toolchain->machines[target_index(target)][optimized];
     char *message = NULL;
     bool failed = LLVMTargetMachineEmitToMemoryBuffer(target_machine(toolchain, target, optimized), work->translated,
                                                       LLVMObjectFile, &message, &work->object);
@@ -316,6 +320,11 @@ static InputObject generate_code(Toolchain *toolchain, const Target *target, boo
 }
 
 static void dispose_llvm_work(Work *work) {
+    if (work->bound_machine) {
+        LLVMDisposeTargetMachine(*work->bound_machine);
+        *work->bound_machine = NULL;
+        work->bound_machine = NULL;
+    }
     if (work->object) LLVMDisposeMemoryBuffer(work->object);
     if (work->translated) LLVMDisposeModule(work->translated);
     if (work->context) LLVMContextDispose(work->context);
