@@ -134,3 +134,19 @@ Test(outputs, the_stages_can_be_kept_beside_the_output) {
     cr_assert(strstr(read_file("out.mlir"), "llvm.func"));
     cr_assert(strstr(read_file("out.ll"), "define "));
 }
+
+// AArch64's instruction selector remembers the place of a function's first instruction, if that has one.
+// LLVM is not instrumented, so the sanitized server fills what it frees with a byte that LLVM takes for metadata.
+Test(outputs, a_server_outlives_many_edits_for_arm64) {
+    const char *options = getenv("ASAN_OPTIONS");
+    setenv("ASAN_OPTIONS", format("%s:max_free_fill_size=65536:free_fill_byte=6", options ? options : ""), true);
+    pid_t server = 0;
+    for (int edit = 0; edit < 20; edit++) {
+        write_file(
+            "a.sec",
+            format("module main\nlet mut Count := 0\nfn main() int {\n    Count += %d\n    return Count\n}\n", edit));
+        expect("run a.sec --target linux-arm64", edit, NULL);
+        if (!server) server = server_pid();
+        cr_assert_eq(server_pid(), server);
+    }
+}
