@@ -21,12 +21,12 @@ bool plan_report_inactive(Db *db, Site use, ModuleId module, Symbol name) {
         ItemId file_selector = {0};
         FOR_EACH (id, *file_items(db, *file)) {
             const Item *item = item_of(db, *id);
-            if (item->kind == ITEM_MODULE && item->has_selector && !*item_is_selected(db, *id)) file_selector = *id;
+            if (item->kind == ITEM_MODULE && !item_is_selected(db, *id)) file_selector = *id;
             if (item->parent.hash || item->kind == ITEM_MODULE || !SAME(item->name, name)) continue;
-            if (!file_selector.hash && (!item->has_selector || *item_is_selected(db, *id))) continue;
+            if (!file_selector.hash && item_is_selected(db, *id)) continue;
             ItemId excluded = file_selector.hash ? file_selector : *id;
             // A faulty selector has its own error, and might have held.
-            if (engine_fetch_notes(db->engine, item_is_selected_ref(db, excluded)).size) return true;
+            if (engine_fetch_notes(db->engine, selectors_hold_ref(db, excluded)).size) return true;
             PUSH(db, &exclusions, (Exclusion){*id, excluded});
         }
     }

@@ -102,8 +102,8 @@ void plan_report_unknown_parameter(Db *db, Site site, Symbol name) {
     }
 }
 
-static bool is_selected(Db *db, ItemId item) {
-    return !item_of(db, item)->has_selector || *item_is_selected(db, item);
+bool item_is_selected(Db *db, ItemId item) {
+    return !item_of(db, item)->has_selector || *selectors_hold(db, item);
 }
 
 ItemList compute_active_items(Db *db, FileId key) {
@@ -112,7 +112,7 @@ ItemList compute_active_items(Db *db, FileId key) {
     const ItemList *items = file_items(db, key);
     FOR_EACH (id, *items) {
         const Item *item = item_of(db, *id);
-        if (!item->parent.hash) outermost_is_selected = is_selected(db, *id);
+        if (!item->parent.hash) outermost_is_selected = item_is_selected(db, *id);
         if (item->kind == ITEM_MODULE && !outermost_is_selected) return (ItemList){0};
         if (outermost_is_selected) PUSH(db, &active, *id);
     }
@@ -123,5 +123,5 @@ ItemList compute_active_items(Db *db, FileId key) {
 
 bool item_is_active(Db *db, ItemId item) {
     while (item_of(db, item)->parent.hash) item = item_of(db, item)->parent;
-    return active_items(db, item_of(db, item)->file)->count && is_selected(db, item);
+    return active_items(db, item_of(db, item)->file)->count && item_is_selected(db, item);
 }

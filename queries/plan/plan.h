@@ -46,7 +46,9 @@ DECLARE_QUERY(plan_named_file, uint64_t, FileId);      // none unless a file sto
 void plan_report_unknown_parameter(Db *db, Site site, Symbol name);
 
 // Whether the item's own `@target` and `@when` hold. It reports what is wrong with them.
-DECLARE_QUERY(item_is_selected, ItemId, bool);
+DECLARE_QUERY(selectors_hold, ItemId, bool);
+// The same, without a query for an item that has neither.
+bool item_is_selected(Db *db, ItemId item);
 // The items of a file that the plan selects, nested ones too, in source order.
 DECLARE_QUERY(active_items, FileId, ItemList);
 // Whether it is one of those.

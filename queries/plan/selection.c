@@ -203,7 +203,7 @@ static bool condition_holds(Selector selector, const Node *node) {
     return false;
 }
 
-bool compute_item_is_selected(Db *db, ItemId key) {
+bool compute_selectors_hold(Db *db, ItemId key) {
     Selector selector = {db, key};
     const Node *target = item_attribute(db, key, "target");
     const Node *when = item_attribute(db, key, "when");

@@ -93,7 +93,7 @@ Findings compute_file_findings(Db *db, FileId key) {
     gather_query(&gathering, file_imports_ref(db, key));
     const ItemList *written = file_items(db, key);
     FOR_EACH (item, *written) {
-        if (item_of(db, *item)->has_selector) gather_query(&gathering, item_is_selected_ref(db, *item));
+        if (item_of(db, *item)->has_selector) gather_query(&gathering, selectors_hold_ref(db, *item));
     }
     const ItemList *active = active_items(db, key);
     FOR_EACH (item, *active) gather_findings(&gathering, subject_findings(db, (Subject){SUBJECT_ITEM, item->hash}));

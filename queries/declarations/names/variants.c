@@ -132,7 +132,7 @@ static uint64_t hash_selectors(Db *db, ItemId item, ItemId file) {
 
 static void collect_variants(Db *db, FileId file, Variants *variants) {
     ItemId selector = file_selector(db, file);
-    bool file_is_active = !selector.hash || *item_is_selected(db, selector);
+    bool file_is_active = !selector.hash || item_is_selected(db, selector);
     const ItemList *items = file_items(db, file);
     FOR_EACH (id, *items) {
         const Item *item = item_of(db, *id);
@@ -141,7 +141,7 @@ static void collect_variants(Db *db, FileId file, Variants *variants) {
         if (item_header(db, *id)->has_errors || name_visibility(db, item->name) != VISIBLE_EVERYWHERE) continue;
         // Each kind of target has its own form of entry point, which nothing imports.
         if (symbol_is(item->name, "main")) continue;
-        bool is_active = file_is_active && (!item->has_selector || *item_is_selected(db, *id));
+        bool is_active = file_is_active && item_is_selected(db, *id);
         PUSH(db, variants, (Variant){item->name, variants->count, *id, hash_selectors(db, *id, selector), is_active});
     }
 }

@@ -27,7 +27,7 @@ static void return_row(Builder *b, const Row *rows, size_t count) {
 
 static void add_requirements(Db *db, Rows *rows, ItemId parent, TypeId interface, TypeId concrete) {
     FOR_EACH (member, *item_children(db, parent)) {
-        if (!*item_is_selected(db, *member)) continue;
+        if (!item_is_selected(db, *member)) continue;
         if (item_of(db, *member)->kind == ITEM_PROPERTY) add_requirements(db, rows, *member, interface, concrete);
         if (!item_is_function(db, *member) || !item_signature(db, *member)->receiver.hash) continue;
         TypeList inherited = type_arguments(db, interface);

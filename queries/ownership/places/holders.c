@@ -25,7 +25,7 @@ ItemList compute_file_holder_items(Db *db, FileId file) {
 }
 
 static bool is_active(Db *db, ItemId item) {
-    return !item.hash || (is_active(db, item_of(db, item)->parent) && *item_is_selected(db, item));
+    return !item.hash || (is_active(db, item_of(db, item)->parent) && item_is_selected(db, item));
 }
 
 typedef Array(Holder) HolderArray;

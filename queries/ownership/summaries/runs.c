@@ -147,7 +147,7 @@ typedef Array(Candidate) CandidateArray;
 // `arguments` are the interface's, and then `Self`.
 static void add_view_methods(Db *db, CandidateArray *methods, ItemId parent, TypeList arguments) {
     FOR_EACH (member, *item_children(db, parent)) {
-        if (!*item_is_selected(db, *member)) continue;
+        if (!item_is_selected(db, *member)) continue;
         if (item_of(db, *member)->kind == ITEM_PROPERTY) add_view_methods(db, methods, *member, arguments);
         if (!item_is_function(db, *member) || !item_signature(db, *member)->receiver.hash) continue;
         InstanceId met = instance_of_item(db, *member, arguments);
