@@ -1,6 +1,8 @@
 // Servers that are killed, or crash.
 #include "server_fixture.h"
 
+#include "core/base/clock.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -42,24 +44,18 @@ Test(deaths, a_request_is_retried_only_once) {
     cr_assert(result.status == 4 && strstr(result.errors, "compiler.invariant-failure"), "%s", result.errors);
 }
 
-static uint64_t microseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return ((uint64_t)now.tv_sec * 1000000) + ((uint64_t)now.tv_nsec / 1000);
-}
-
 enum { FUNCTIONS = 60 };
 
 // The server's own linker, LLD, and the optimiser.
 static const char *const BUILDS[] = {"build app -o out", "build app -o out --lld",
                                      "build app -o out --profile release-safe"};
 
-// Gives how long the build took.
+// Gives how long the build took, in microseconds.
 static uint64_t build_version(const char *command, int version) {
     write_version("app", FUNCTIONS, version);
-    uint64_t started = microseconds_now();
+    uint64_t started = clock_nanoseconds();
     expect(command, 0, NULL);
-    uint64_t duration = microseconds_now() - started;
+    uint64_t duration = (clock_nanoseconds() - started) / 1000;
     cr_assert_eq(run_program("./out"), version);
     return duration;
 }
